@@ -1,0 +1,97 @@
+"""What the game's data fixers do to block states between two versions."""
+
+from collections.abc import Callable, Iterable
+
+from mcmason.blocks.registry import OLDEST_VERSION, registry, releases
+from mcmason.blocks.state import format_state, parse_state
+
+_State = tuple[str, dict[str, str]]
+_Fix = Callable[[str, dict[str, str]], _State]
+_SIDES = ("north", "east", "south", "west")
+
+
+def _renamed(**names: str) -> _Fix:
+    return lambda name, properties: (names.get(name, name), properties)
+
+
+def _wall_heights(name: str, properties: dict[str, str]) -> _State:
+    if name.endswith("_wall"):
+        heights = {"true": "low", "false": "none"}
+        properties |= {k: heights.get(v, v) for k, v in properties.items() if k in _SIDES}
+    return name, properties
+
+
+def _jigsaw_orientation(name: str, properties: dict[str, str]) -> _State:
+    if name == "jigsaw" and (facing := properties.pop("facing", None)):
+        properties["orientation"] = {"down": "down_south", "up": "up_north"}.get(facing, f"{facing}_up")
+    return name, properties
+
+
+def _wire_connections(name: str, properties: dict[str, str]) -> _State:
+    if name == "redstone_wire":
+        loose = {side for side in _SIDES if properties.get(side, "none") == "none"}
+        for axis, across in ((_SIDES[::2], _SIDES[1::2]), (_SIDES[1::2], _SIDES[::2])):
+            if loose.issuperset(across):
+                properties |= dict.fromkeys(loose.intersection(axis), "side")
+    return name, properties
+
+
+def _cauldron_contents(name: str, properties: dict[str, str]) -> _State:
+    if name != "cauldron":
+        return name, properties
+    return (name, {}) if properties.get("level", "0") == "0" else ("water_cauldron", properties)
+
+
+def _creaking_heart_state(name: str, properties: dict[str, str]) -> _State:
+    if name == "creaking_heart" and (active := properties.pop("active", None)):
+        properties["creaking_heart_state"] = "awake" if active == "true" else "uprooted"
+    return name, properties
+
+
+_FIXES: tuple[tuple[int, _Fix], ...] = (
+    (1802, _renamed(stone_slab="smooth_stone_slab", sign="oak_sign", wall_sign="oak_wall_sign")),
+    (2503, _wall_heights),
+    (2518, _jigsaw_orientation),
+    (2531, _wire_connections),
+    (2679, _cauldron_contents),
+    (2680, _renamed(grass_path="dirt_path")),
+    (3692, _renamed(grass="short_grass")),
+    (4294, _creaking_heart_state),
+    (4541, _renamed(chain="iron_chain")),
+)
+
+
+def upgrade(state: str, source: int, target: int) -> str:
+    """`state`, saved at DataVersion `source`, as `target` would load it. Missing properties stay missing."""
+    full_name, given = parse_state(state)
+    namespace, _, name = full_name.partition(":")
+    if namespace != "minecraft":
+        return state
+    properties = dict(given)
+    for version, fix in _FIXES:
+        if source < version <= target:
+            name, properties = fix(name, properties)
+    return format_state(name, properties)
+
+
+def modernize(state: str, source: int, target: int) -> str:
+    """`state` upgraded and, if `target` knows it, completed."""
+    state = upgrade(state, source, target)
+    blocks = registry(target)
+    return blocks.complete(state) if blocks.knows(state) else state
+
+
+def likely_version(states: Iterable[str], declared: int) -> int:
+    """The version that `states` were really saved at, since some tools stamp a fixed old one.
+
+    It is the oldest release, from `declared` on, that knows the most of them.
+    """
+    states = list(states)
+    best = max(declared, OLDEST_VERSION)
+    unknown = sum(not registry(best).knows(state) for state in states)
+    for version in releases():
+        if unknown and version > best:
+            count = sum(not registry(version).knows(state) for state in states)
+            if count < unknown:
+                best, unknown = version, count
+    return best
