@@ -1,0 +1,20 @@
+"""NBT: whole documents as nbtlib tags, and lazy views for files too large to decode whole."""
+
+from mcmason.nbt.decode import loads
+from mcmason.nbt.encode import dumps
+from mcmason.nbt.errors import LimitError, NbtError, TruncatedError
+from mcmason.nbt.kinds import MOST_DEPTH, MOST_TAGS
+from mcmason.nbt.view import Fields, View, root_fields
+
+__all__ = [
+    "MOST_DEPTH",
+    "MOST_TAGS",
+    "Fields",
+    "LimitError",
+    "NbtError",
+    "TruncatedError",
+    "View",
+    "dumps",
+    "loads",
+    "root_fields",
+]
