@@ -1,0 +1,16 @@
+"""How large a schematic may be. All are far above real files."""
+
+from mcmason.nbt import LimitError
+
+MOST_FILE_BYTES = 512 << 20
+MOST_UNPACKED_BYTES = 512 << 20
+MOST_CELLS = 250_000_000
+MOST_LISTED_BLOCKS = 12_000_000
+"""In a structure file, which spends 36 bytes on each."""
+MOST_DEPTH = 128
+"""Lower than the game's 512, so that recursive code can handle any block entity from a file."""
+
+
+def check_cell_count(count: int) -> None:
+    if count > MOST_CELLS:
+        raise LimitError(f"it spans {count:,} cells, and the limit is {MOST_CELLS:,}")

@@ -1,0 +1,55 @@
+"""Read any supported schematic, telling the formats apart by content."""
+
+from pathlib import Path
+
+from mcmason.errors import InputError
+from mcmason.formats.container import nbt_inside, read_file
+from mcmason.formats.errors import SUPPORTED, IncompleteFileError, UnusableError, too_old
+from mcmason.formats.limits import MOST_DEPTH
+from mcmason.formats.litematic import read_litematic
+from mcmason.formats.schematic import Schematic
+from mcmason.formats.sponge import read_sponge
+from mcmason.formats.structure import read_structure
+from mcmason.nbt import Fields, LimitError, NbtError, TruncatedError, root_fields
+from mcmason.nbt.kinds import BYTE_ARRAY, COMPOUND, LIST
+
+_WAIT = "If it is still being copied, wait; otherwise copy or download it again."
+
+
+def read_schematic(source: Path | bytes, name: str | None = None) -> Schematic:
+    """Raises InputError, which calls the file `name`; IncompleteFileError if it is empty or cut short."""
+    name = name or ("The schematic" if isinstance(source, bytes) else source.name or str(source))
+    stored = b""
+    try:
+        stored = source if isinstance(source, bytes) else read_file(source)
+        return _read_root(root_fields(nbt_inside(stored), MOST_DEPTH))
+    except TruncatedError:
+        raise IncompleteFileError(f"{name} is {'cut short' if stored else 'empty'}.", _WAIT) from None
+    except LimitError as error:
+        raise InputError(f"{name} is too large: {error.cause}.", "Split it into smaller files.") from None
+    except NbtError as error:
+        raise InputError(f"{name} is damaged: {error.cause}.", error.hint) from None
+    except UnusableError as error:
+        raise InputError(f"{name} {error.message}.", error.hint) from None
+    except InputError as error:
+        raise InputError(f"{name} cannot be used: {error.message}", error.hint) from None
+
+
+def _read_root(root: Fields) -> Schematic:
+    if root.has("Schematic", COMPOUND):
+        return read_sponge(root["Schematic"].fields())
+    if "Regions" in root:
+        return read_litematic(root)
+    if "Materials" in root or root.has("Blocks", BYTE_ARRAY):
+        raise too_old(
+            "an MCEdit schematic",
+            "Convert it with WorldEdit on 1.13 or later: `//schem load` it, then `//schem save` it as .schem.",
+        )
+    if "BlockData" in root or {"Version", "Width"} <= root.keys():
+        return read_sponge(root)
+    if "size" in root and root.has("blocks", LIST):
+        return read_structure(root)
+    if root.has("Data", COMPOUND):
+        hint = "Use `mcmason capture --world` to save part of a world as a schematic."
+        raise UnusableError("is a world's level.dat, not a schematic", hint)
+    raise UnusableError("is NBT data, but not a schematic", SUPPORTED)

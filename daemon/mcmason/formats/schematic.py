@@ -1,0 +1,21 @@
+"""What reading a schematic file gives."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mcmason.volume import Position, Volume
+
+UNDECLARED_VERSION = 1631
+"""1.13.2, which WorldEdit assumes for a file that has block states but no DataVersion."""
+
+
+@dataclass(frozen=True)
+class Schematic:
+    volume: Volume
+    """At 0,0,0. States are canonical but otherwise as stored: neither upgraded nor completed."""
+    format: Literal["sponge", "litematic", "structure"]
+    format_version: int | None
+    offset: Position
+    """The lowest corner minus the file's paste point."""
+    entity_count: int
+    warnings: tuple[str, ...]

@@ -1,0 +1,86 @@
+"""Read Sponge schematics (`.schem`), versions 1 to 3."""
+
+import numpy as np
+from nbtlib import Compound
+from numpy.typing import NDArray
+
+from mcmason.blocks import canonical
+from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, checked_box, compounds, position_in
+from mcmason.formats.errors import UnusableError
+from mcmason.formats.schematic import UNDECLARED_VERSION, Schematic
+from mcmason.formats.varints import NO_STATE, decode_varints
+from mcmason.nbt import Fields, NbtError, View
+from mcmason.nbt.kinds import BYTE_ARRAY, COMPOUND
+from mcmason.volume import Box, Cells, Position
+
+_HIGHEST_PALETTE_NUMBER = (1 << 21) - 1
+
+
+def read_sponge(root: Fields) -> Schematic:
+    version = root.integer("Version", 3 if "Blocks" in root else 2 if "DataVersion" in root else 1)
+    if version not in (1, 2, 3):
+        hint = "Save it as version 3: `//schem save NAME sponge.3` in WorldEdit."
+        raise UnusableError(f"is a Sponge schematic of the unknown version {version}", hint)
+    width, height, length = (_unsigned(root[side].integer()) for side in ("Width", "Height", "Length"))
+    box = checked_box((width, height, length))
+    declared = root.integer("DataVersion", -1)
+    assembly = Assembly(declared if declared > 0 else UNDECLARED_VERSION)
+    if version < 3:
+        cells = _read_blocks(root, version, box, assembly)
+    elif "Blocks" in root:
+        cells = _read_blocks(root["Blocks"].fields(), version, box, assembly)
+    else:
+        cells = np.zeros(box.shape, np.uint16)
+        assembly.warn("The file holds no blocks.")
+    offset, entity_count = _offset(root, version), root.length("Entities")
+    return Schematic(assembly.volume(cells), "sponge", version, offset, entity_count, assembly.warnings())
+
+
+def _unsigned(short: int) -> int:
+    return short & 0xFFFF if short < 0 else short
+
+
+def _read_blocks(blocks: Fields, version: int, box: Box, assembly: Assembly) -> Cells:
+    data = blocks["Data" if version == 3 else "BlockData"].array_bytes(BYTE_ARRAY)
+    cells = decode_varints(data, box.cell_count, _table(blocks["Palette"], assembly)).reshape(box.shape)
+    for entry in compounds(blocks.get("BlockEntities") or blocks.get("TileEntities")):
+        position = position_in(entry.pop("Pos", None), "the position of a block entity")
+        assembly.add_block_entity(cells, position, position, _contents(entry, version))
+    return cells
+
+
+def _table(palette: View, assembly: Assembly) -> NDArray[np.int32]:
+    palette.expect(COMPOUND)
+    states: dict[int, str] = {}
+    for text, number in palette.value().items():
+        state = canonical(text)
+        if not isinstance(number, int) or not 0 <= number <= _HIGHEST_PALETTE_NUMBER:
+            raise NbtError(f"its palette has no usable index for {state}")
+        if states.setdefault(int(number), state) != state:
+            raise NbtError(f"its palette gives the index {int(number)} to two block states")
+    table = np.full(max(states, default=0) + 1, NO_STATE, np.int32)
+    table[list(states)] = assembly.table(states.values(), unset=STRUCTURE_VOID)
+    return table
+
+
+def _contents(entry: Compound, version: int) -> Compound:
+    """The block entity as the game would store it."""
+    kind = entry.pop("Id", None)
+    if version == 1:
+        entry.pop("ContentVersion", None)
+    # Some version 3 writers keep the data inline, as version 2 does.
+    contents = entry.pop("Data", entry) if version == 3 else entry
+    if not isinstance(contents, Compound):
+        raise NbtError("the data of a block entity is not a compound")
+    if kind is not None:
+        contents["id"] = kind
+    return contents
+
+
+def _offset(root: Fields, version: int) -> Position:
+    if version == 3:
+        return position_in(root["Offset"].value(), "its offset") if "Offset" in root else (0, 0, 0)
+    # Before version 3, `Offset` is where the build stood, and only WorldEdit's extras give a paste point.
+    metadata = root["Metadata"].fields() if root.has("Metadata", COMPOUND) else Fields()
+    x, y, z = (metadata.integer(f"WEOffset{axis}", 0) for axis in "XYZ")
+    return (x, y, z)

@@ -1,0 +1,95 @@
+"""Write Sponge schematics (`.schem`)."""
+
+import contextlib
+import gzip
+import os
+import secrets
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from nbtlib import ByteArray, Compound, Int, IntArray, List, Short, String
+
+from mcmason.errors import InputError
+from mcmason.formats.assembly import STRUCTURE_VOID
+from mcmason.formats.varints import encode_varints
+from mcmason.nbt import dumps
+from mcmason.volume import Position, Volume, relative
+
+_LONGEST_SIDE = 65_535
+
+
+def write_sponge(
+    volume: Volume, path: Path, offset: Position = (0, 0, 0), version: Literal[2, 3] = 2
+) -> None:
+    """Replace `path` in one step. `offset` is the lowest corner minus the paste point.
+
+    Unset cells become structure_void. Version 2 is the default since more tools read it.
+    """
+    if max(volume.box.size) > _LONGEST_SIDE:
+        message = f"{path.name} cannot be written: a .schem is at most {_LONGEST_SIDE:,} blocks on a side."
+        raise InputError(message, "Save it in several parts.")
+    root = _root(volume, offset, version)
+    data = dumps(Compound(Schematic=root)) if version == 3 else dumps(root, "Schematic")
+    _replace(path, gzip.compress(data, compresslevel=6, mtime=0))
+
+
+def _root(volume: Volume, offset: Position, version: int) -> Compound:
+    width, height, length = map(Short.from_unsigned, volume.box.size)
+    root = Compound(
+        Version=Int(version), DataVersion=Int(volume.data_version), Width=width, Height=height, Length=length
+    )
+    palette, data = _blocks(volume)
+    block_entities = _block_entities(volume, version)
+    if version == 3:
+        root.update(
+            Offset=IntArray(offset),
+            Metadata=Compound(WorldEdit=Compound(Origin=IntArray(relative(volume.origin, offset)))),
+            Blocks=Compound(Palette=palette, Data=data, BlockEntities=block_entities),
+        )
+    else:
+        root.update(
+            Offset=IntArray(volume.origin),
+            Metadata=Compound({f"WEOffset{axis}": Int(by) for axis, by in zip("XYZ", offset, strict=True)}),
+            PaletteMax=Int(len(palette)),
+            Palette=palette,
+            BlockData=data,
+            BlockEntities=block_entities,
+        )
+    return root
+
+
+def _blocks(volume: Volume) -> tuple[Compound, ByteArray]:
+    used = set(volume.counts())
+    if not volume.cells.all():
+        used.add(STRUCTURE_VOID)
+    numbers = {state: number for number, state in enumerate(sorted(used))}
+    table = np.array([numbers.get(state or STRUCTURE_VOID, 0) for state in volume.palette], np.int32)
+    palette = Compound({state: Int(number) for state, number in numbers.items()})
+    return palette, ByteArray(encode_varints(volume.cells, table).view(np.int8))
+
+
+def _block_entities(volume: Volume, version: int) -> List:
+    entries = List[Compound]()
+    for position, entity in sorted(volume.block_entities.items()):
+        entry = Compound(Data=entity.data) if version == 3 else Compound(entity.data)
+        entry.update(Pos=IntArray(relative(position, volume.origin)), Id=String(entity.id))
+        entries.append(entry)
+    return entries
+
+
+def _replace(path: Path, content: bytes) -> None:
+    # Hidden and ending in .tmp, so that a folder watcher passes over it.
+    temporary = path.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with temporary.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        hint = "Check that its folder exists, may be written to and has room."
+        raise InputError(f"{path} cannot be written: {str(error.strerror).lower()}.", hint) from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()

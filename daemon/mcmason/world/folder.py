@@ -1,0 +1,71 @@
+"""A world's folder. Nothing here, or anywhere in this package, writes to it or locks it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from mcmason.errors import SetupError
+from mcmason.volume import Box, Chunk
+from mcmason.world.chunk import StoredChunk
+from mcmason.world.layout import find_region_folder, newest_change
+from mcmason.world.level import read_level
+from mcmason.world.region import REGION_WIDTH, read_chunks, region_file
+
+_SIGNS_OF_A_WORLD = frozenset({"level.dat", "level.dat_old", "region", "dimensions", "DIM-1", "DIM1"})
+_BUILT_IN_PACKS = frozenset(
+    {
+        *("vanilla", "bukkit", "file/bukkit", "paper"),
+        *("bundle", "minecart_improvements", "redstone_experiments", "trade_rebalance"),
+        *("update_1_20", "update_1_21", "winter_drop"),
+    }
+)
+
+
+class WorldFolder:
+    def __init__(self, path: Path) -> None:
+        """Raises SetupError unless `path` holds level.dat or region folders."""
+        self.path = path
+        try:
+            names = {entry.name for entry in path.iterdir()}
+        except (FileNotFoundError, NotADirectoryError):
+            hint = "Check the path and level-name in server.properties; a new server makes it when first started."
+            raise SetupError(f"There is no world folder at {path}.", hint) from None
+        except OSError as error:
+            message = f"The world folder {path} cannot be read: {str(error.strerror).lower()}."
+            raise SetupError(message, "Run mcmason as the same user as the server.") from None
+        if not names & _SIGNS_OF_A_WORLD:
+            raise SetupError(f"{path} is not a world: it has no level.dat or region folder.", _hint(names))
+
+    def data_version(self) -> int | None:
+        """The version that last saved the world."""
+        level = read_level(self.path)
+        return level.data_version if level else None
+
+    def has_data_packs(self) -> bool:
+        """Whether a pack is enabled that could change the world's height."""
+        level = read_level(self.path)
+        return level is not None and not _BUILT_IN_PACKS.issuperset(level.enabled_packs)
+
+    def region_folder(self, dimension: str) -> Path:
+        """It may not exist yet. Raises InputError if `dimension` is not a name such as minecraft:the_end."""
+        # Paper's other worlds are beside the path as the server spells it, so links are not followed.
+        world = Path(os.path.normpath(self.path.absolute()))
+        return find_region_folder(world, dimension, read_level(self.path))
+
+    def saved_at(self, dimension: str, box: Box) -> float | None:
+        """When a region file under `box` last changed, or None if there is none."""
+        folder = self.region_folder(dimension)
+        return newest_change([region_file(folder, region) for region, _ in box.columns(REGION_WIDTH)])
+
+    def known_chunks(self, dimension: str, chunks: Iterable[Chunk]) -> set[Chunk]:
+        """Those of `chunks` that are on disk and finished."""
+        found = read_chunks(self.region_folder(dimension), chunks, lambda raw: StoredChunk(raw).is_finished)
+        return {chunk for chunk, is_finished in found.items() if is_finished}
+
+
+def _hint(names: set[str]) -> str:
+    if "server.properties" in names:
+        return "This is the server's folder. The world is the one inside it that level-name names."
+    if any(name.endswith(".mca") for name in names):
+        return "Give the folder above, with these files in a folder named region."
+    return "Give the folder that holds level.dat."

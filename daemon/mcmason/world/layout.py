@@ -1,0 +1,63 @@
+"""Where a server keeps the region files of a dimension."""
+
+import re
+from pathlib import Path
+
+from mcmason.errors import InputError
+from mcmason.world.level import Level
+
+_LAST_WITH_OLD_FOLDERS = 4671  # 1.21.11
+_FIRST_WITH_NEW_FOLDERS = 4786  # 26.1; the snapshots between may have either
+_OLD_FOLDERS = {"the_nether": ("nether", "DIM-1"), "the_end": ("the_end", "DIM1")}
+_SEGMENT = re.compile(r"(?!\.+$)[a-z0-9_.-]{1,100}")
+_LONGEST_NAME = 200
+
+
+def find_region_folder(world: Path, dimension: str, level: Level | None) -> Path:
+    """The folder in use, or the one that the server will make."""
+    namespace, name = _split(dimension)
+    new = world / "dimensions" / namespace / name / "region"
+    old = _old_folders(world, namespace, name)
+    version = level.data_version if level else None
+    if level is None or version is None:
+        return _last_written([*old, new])
+    if version >= _FIRST_WITH_NEW_FOLDERS:
+        return new
+    candidates = old[::-1] if level.saved_by_bukkit else old
+    if version > _LAST_WITH_OLD_FOLDERS:
+        candidates = [new, *candidates]
+    # A dimension's own folder is made at start-up, and `region` inside it only with the first chunk.
+    return next((folder for folder in candidates if folder.parent.is_dir()), candidates[0])
+
+
+def _split(dimension: str) -> tuple[str, str]:
+    namespace, name = dimension.split(":", 1) if ":" in dimension else ("minecraft", dimension)
+    if len(dimension) > _LONGEST_NAME or not all(map(_SEGMENT.fullmatch, (namespace, *name.split("/")))):
+        hint = "Give one such as minecraft:overworld, minecraft:the_nether or minecraft:the_end."
+        raise InputError(f"{dimension[:80]!r} is not the name of a dimension.", hint)
+    return namespace, name
+
+
+def _old_folders(world: Path, namespace: str, name: str) -> list[Path]:
+    """Before 26.1: vanilla's folder, then Paper's, which is in a world of its own beside this one."""
+    if (namespace, name) == ("minecraft", "overworld"):
+        return [world / "region"]
+    if namespace == "minecraft" and name in _OLD_FOLDERS:
+        suffix, inside = _OLD_FOLDERS[name]
+    else:
+        suffix, inside = f"{namespace}_{name}", f"dimensions/{namespace}/{name}"
+    return [world / inside / "region", world.parent / f"{world.name}_{suffix}" / inside / "region"]
+
+
+def _last_written(folders: list[Path]) -> Path:
+    return max(folders, key=lambda folder: newest_change(list(folder.glob("r.*.mca"))) or 0.0)
+
+
+def newest_change(files: list[Path]) -> float | None:
+    times = []
+    for file in files:
+        try:
+            times.append(file.stat().st_mtime)
+        except OSError:
+            continue
+    return max(times, default=None)

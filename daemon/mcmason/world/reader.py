@@ -1,0 +1,56 @@
+"""Reading a box of the world."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from mcmason.blocks import NEWEST_LISTED_VERSION
+from mcmason.volume import Box, Volume
+from mcmason.world.canvas import Canvas, DecodedChunk
+from mcmason.world.chunk import StoredChunk
+from mcmason.world.folder import WorldFolder
+from mcmason.world.region import RawChunk, read_chunks
+
+
+class WorldReader(Protocol):
+    @property
+    def name(self) -> str:
+        """What did the reading, for reports. Ask after `read`."""
+
+    def read(self, dimension: str, box: Box, data_version: int | None = None) -> Volume:
+        """Exactly `box`, as last saved. Cells of absent or unfinished chunks are unset.
+
+        States are upgraded to `data_version` and completed. Without one, the newest chunk sets the
+        version and only older chunks are upgraded. Raises UnavailableError if a file stays torn.
+        """
+
+
+class BuiltinReader:
+    name = "built-in"
+
+    def __init__(self, world: WorldFolder) -> None:
+        self.world = world
+
+    def read(self, dimension: str, box: Box, data_version: int | None = None) -> Volume:
+        return read_box(self.world, dimension, box, data_version, decode_chunk)
+
+
+def decode_chunk(raw: RawChunk, canvas: Canvas) -> DecodedChunk | None:
+    return StoredChunk(raw).decode(canvas)
+
+
+def read_box(
+    world: WorldFolder,
+    dimension: str,
+    box: Box,
+    data_version: int | None,
+    decode: Callable[[RawChunk, Canvas], DecodedChunk | None],
+) -> Volume:
+    canvas = Canvas(box)
+
+    def paint(raw: RawChunk) -> None:
+        if decoded := decode(raw, canvas):
+            canvas.paint(raw.position, decoded)
+
+    read_chunks(world.region_folder(dimension), box.chunks(), paint)
+    version = data_version or canvas.newest_version or world.data_version() or NEWEST_LISTED_VERSION
+    return canvas.volume(version, keep_as_stored=data_version is None)
