@@ -1,0 +1,88 @@
+"""What `data` and `execute if data` work on: a block entity, a storage or a player."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from mcmason.sandbox.commands.positions import Place, loaded, read_place
+from mcmason.sandbox.commands.selectors import Selector, read_selector
+from mcmason.sandbox.commands.source import Source
+from mcmason.sandbox.game import GAME_MODES
+from mcmason.sandbox.nbt.tags import Compound, Float, copied
+from mcmason.sandbox.reader import CommandError, Reader
+from mcmason.sandbox.world.dimension import chunk_of
+
+
+@dataclass(frozen=True)
+class Holder:
+    data: Compound
+    """Free to change. Nothing need come of that until `store` is called."""
+    heading: str
+    store: Callable[[], None]
+    """Keep `data` and tell the sender."""
+
+
+Target = Callable[[Source], Holder]
+
+
+def read_target(reader: Reader) -> Target:
+    kind = reader.literal("block", "storage", "entity")
+    if kind == "block":
+        return partial(_block, read_place(reader.next()))
+    if kind == "storage":
+        return partial(_storage, reader.next().identifier())
+    start, selector = reader.next().at, read_selector(reader)
+    if selector.limit != 1:
+        raise CommandError(
+            "Only one entity is allowed, but the provided selector allows more than one", start
+        )
+    return partial(_entity, selector)
+
+
+def _block(place: Place, source: Source) -> Holder:
+    x, y, z = position = loaded(place, source)
+    column = source.dimension.load(chunk_of(position))
+    data = copied(source.dimension.entity_at(position))
+    if data is None:
+        raise CommandError("The target block is not a block entity")
+
+    def store() -> None:
+        if not source.pretending:
+            source.game.load_entity(column, position, data)
+            column.unsaved = True
+        source.announce(f"Modified block data of {x}, {y}, {z}")
+
+    return Holder(data, f"{x}, {y}, {z} has the following block data: ", store)
+
+
+def _storage(name: str, source: Source) -> Holder:
+    namespace, _, key = name.partition(":")
+    contents = source.game.storage(namespace)
+    data = copied(contents.get(key, {})) if source.pretending else contents.get(key, {})
+
+    def store() -> None:
+        if not source.pretending:
+            contents[key] = data
+            if not data:
+                del contents[key]
+        source.announce(f"Modified storage {name}")
+
+    return Holder(data, f"Storage {name} has the following contents: ", store)
+
+
+def _entity(selector: Selector, source: Source) -> Holder:
+    found = selector.select(source)
+    if not found:
+        raise CommandError("No entity was found")
+    player = found[0]
+    data = {
+        "Pos": [float(each) for each in player.position],
+        "Rotation": [Float(0), Float(0)],
+        "Dimension": player.dimension.name,
+        "playerGameType": GAME_MODES.index(player.gamemode),
+    }
+
+    def store() -> None:
+        raise CommandError("Unable to modify player data")
+
+    return Holder(data, f"{player.name} has the following entity data: ", store)

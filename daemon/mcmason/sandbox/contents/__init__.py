@@ -1,0 +1,1 @@
+"""What the game makes of block-entity data: loading it, and upgrading it from older versions."""

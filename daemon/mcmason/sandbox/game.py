@@ -1,0 +1,144 @@
+"""Everything a running server holds in memory, and so everything that a crash loses."""
+
+import math
+import threading
+from dataclasses import dataclass
+
+from mcmason.sandbox.clock import TICKS_PER_SECOND, Clock
+from mcmason.sandbox.contents.block_entities import load_data
+from mcmason.sandbox.faults import Triggers
+from mcmason.sandbox.layout import Layout
+from mcmason.sandbox.log import Log
+from mcmason.sandbox.nbt.tags import Compound, same
+from mcmason.sandbox.properties import whole_number
+from mcmason.sandbox.saved_data import SavedData
+from mcmason.sandbox.world.column import Column
+from mcmason.sandbox.world.dimension import Dimension
+from mcmason.sandbox.world.states import States
+from mcmason.sandbox.world.template import Templates
+from mcmason.sandbox.world.terrain import TERRAINS
+from mcmason.volume import Chunk, Position
+
+Point = tuple[float, float, float]
+GAME_MODES = ("survival", "creative", "adventure", "spectator")
+_AUTOSAVE_TICKS = 6000
+
+
+@dataclass
+class Player:
+    name: str
+    position: Point
+    dimension: Dimension
+    gamemode: str
+
+
+class Game:
+    def __init__(self, layout: Layout, properties: dict[str, str], faults: Triggers, log: Log) -> None:
+        self.flavor = layout.flavor
+        self.data_version = layout.data_version
+        self.faults = faults
+        self.log = log
+        self.states = States(self.data_version)
+        self.templates = Templates(layout.world, self.states, log)
+        self._saved = SavedData(layout)
+        self.clock = Clock(self._saved.game_time)
+        self.block_limit = self._saved.read_limit()
+        self.max_players = whole_number(properties, "max-players", 20)
+        self.players: dict[str, Player] = {}
+        self.saving = True
+        self.checked_for_updates = False
+        self.stop_requested = False
+        self.ended = threading.Event()
+        self._view_distance = whole_number(properties, "view-distance", 10)
+        self._pause_seconds = whole_number(properties, "pause-when-empty-seconds", 60)
+        self._storage: dict[str, dict[str, Compound]] = {}
+        self._last_autosave = self._last_occupied = self.clock.ticks
+        self.dimensions: dict[str, Dimension] = {}
+        for terrain in TERRAINS:
+            dimension = Dimension(terrain, layout.dimension(terrain.name), self.states, log)
+            dimension.forced = self._saved.read_marks(terrain.name)
+            for chunk in dimension.forced:
+                dimension.load(chunk)
+            self.dimensions[dimension.name] = dimension
+        self._saved.write_level(self.clock.ticks, self.block_limit)
+
+    def is_loaded(self, dimension: Dimension, chunk: Chunk) -> bool:
+        return chunk in dimension.forced or any(
+            player.dimension is dimension
+            and abs(math.floor(player.position[0] / 16) - chunk[0]) <= self._view_distance
+            and abs(math.floor(player.position[2] / 16) - chunk[1]) <= self._view_distance
+            for player in self.players.values()
+        )
+
+    def storage(self, namespace: str) -> dict[str, Compound]:
+        if namespace not in self._storage:
+            self._storage[namespace] = self._saved.read_storage(namespace)
+        return self._storage[namespace]
+
+    def load_entity(self, column: Column, position: Position, data: Compound, faulty: bool = True) -> bool:
+        """Give `data` to the block entity at `position`, if there is one. Returns whether it changed."""
+        old = column.entities.get(position)
+        if old is None:
+            return False
+        kind = self.states.entity_kinds[column.state_at(position)]
+        new = load_data(kind, data, self.data_version)
+        changed = not same(old, new)
+        if faulty and new.get("Items") and not old.get("Items") and self.faults.emptied_chest.fire():
+            new = load_data(kind, data | {"Items": []}, self.data_version)
+        column.entities[position] = new
+        column.unsaved |= changed
+        return changed
+
+    def save(self, chunks: bool = True) -> list[tuple[Dimension, Chunk]]:
+        """Returns the chunks written. One that cannot be written is only logged."""
+        written = []
+        for dimension in self.dimensions.values():
+            for column in dimension.unsaved() if chunks else ():
+                try:
+                    dimension.save(column, self.clock.ticks)
+                    written.append((dimension, column.chunk))
+                except OSError:
+                    self.log_unsaved(column)
+            self.unload_idle(dimension, list(dimension.in_memory))
+        try:
+            for dimension in self.dimensions.values():
+                self._saved.write_marks(dimension.terrain.name, dimension.forced)
+            for namespace, contents in self._storage.items():
+                self._saved.write_storage(namespace, contents)
+            self._saved.write_level(self.clock.ticks, self.block_limit)
+        except OSError as error:
+            self.log.write(f"Failed to save level: {error}", "ERROR")
+        return written
+
+    def log_unsaved(self, column: Column) -> None:
+        self.log.write(f"Failed to save chunk {column.chunk[0]},{column.chunk[1]}", "ERROR")
+
+    def unload_idle(self, dimension: Dimension, chunks: list[Chunk]) -> None:
+        """Unsaved chunks wait in memory, so that files change only at a save."""
+        for chunk in chunks:
+            column = dimension.in_memory.get(chunk)
+            if column and not column.unsaved and not self.is_loaded(dimension, chunk):
+                del dimension.in_memory[chunk]
+
+    def set_paused(self, paused: bool) -> None:
+        if paused and not self.clock.paused:
+            self.log.write(f"Server empty for {max(self._pause_seconds, 0) or 60} seconds, pausing")
+            self.clock.pause()
+            self._autosave()
+        elif self.clock.paused and not paused:
+            self.clock.resume()
+            self._last_occupied = self.clock.ticks
+
+    def keep_house(self) -> None:
+        """What the game does by itself as time passes: pausing when empty, and saving."""
+        now = self.clock.ticks
+        if self.players:
+            self._last_occupied = now
+        elif 0 < self._pause_seconds * TICKS_PER_SECOND <= now - self._last_occupied:
+            self.set_paused(True)
+        if now - self._last_autosave >= _AUTOSAVE_TICKS:
+            self._autosave()
+
+    def _autosave(self) -> None:
+        self._last_autosave = self.clock.ticks
+        self.save(chunks=self.saving)

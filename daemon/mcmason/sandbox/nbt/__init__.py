@@ -1,0 +1,1 @@
+"""NBT as the game holds, stores, parses and prints it."""

@@ -1,0 +1,49 @@
+"""Tags as `data get` prints them."""
+
+import re
+from functools import reduce
+
+import numpy as np
+
+from mcmason.sandbox.nbt.binary import java_chars
+from mcmason.sandbox.nbt.tags import Array, Byte, Float, Long, Short, Tag
+
+_MOST_SHOWN = 128
+_SIMPLE_KEY = re.compile(r"[A-Za-z0-9._+-]+")
+_SUFFIXES = {Byte: "b", Short: "s", int: "", Long: "L"}
+_ARRAY_PREFIXES = {Byte: "B", int: "I", Long: "L"}
+_ESCAPES = {code: f"\\x{code:02X}" for code in range(32)} | {
+    ord(character): f"\\{letter}" for character, letter in zip("\b\t\n\f\r\\", "btnfr\\", strict=True)
+}
+
+
+def printed(tag: Tag) -> str:
+    if isinstance(tag, dict):
+        keys = sorted(tag, key=lambda key: _bucket(key, len(tag)))
+        entries = (f"{k if _SIMPLE_KEY.fullmatch(k) else _quoted(k)}: {printed(tag[k])}" for k in keys)
+        return "{" + ", ".join(entries) + "}"
+    if isinstance(tag, list):
+        return f"[{_folded(tag)}]"
+    if isinstance(tag, Array):
+        return f"[{_ARRAY_PREFIXES[tag.element]};{' ' if tag.raw else ''}{_folded(tag.tags())}]"
+    if isinstance(tag, str):
+        return _quoted(tag)
+    if isinstance(tag, float):
+        return f"{np.float32(tag)!s}f" if isinstance(tag, Float) else f"{tag!r}d"
+    return f"{int(tag)}{_SUFFIXES[type(tag)]}"
+
+
+def _folded(items: list[Tag]) -> str:
+    """Long lists are cut, so a reply is no copy of the data."""
+    return ", ".join([*map(printed, items[:_MOST_SHOWN]), *["<...>"] * (len(items) > _MOST_SHOWN)])
+
+
+def _quoted(text: str) -> str:
+    quote = "'" if next((each for each in text if each in "'\""), "") == '"' else '"'
+    return quote + text.translate(_ESCAPES).replace(quote, f"\\{quote}") + quote
+
+
+def _bucket(key: str, count: int) -> int:
+    """Keys come in the order of a Java hash map, not in the order they were given."""
+    code = reduce(lambda total, unit: (total * 31 + unit) & 0xFFFFFFFF, java_chars(key), 0)
+    return (code ^ code >> 16) % max(16, 1 << ((count * 4 - 1) // 3).bit_length())

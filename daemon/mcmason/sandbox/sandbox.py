@@ -1,0 +1,171 @@
+"""The sandbox as its users see it: a server to start and stop, to look into and to play on."""
+
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+from mcmason.errors import InputError, SetupError, UnavailableError
+from mcmason.sandbox.commands.blocks import edit_block
+from mcmason.sandbox.faults import Faults, Triggers
+from mcmason.sandbox.game import GAME_MODES, Game, Player, Point
+from mcmason.sandbox.inspection import read_volume
+from mcmason.sandbox.layout import Layout, find_level_name, saved_version
+from mcmason.sandbox.nbt.export import to_nbtlib
+from mcmason.sandbox.properties import read_properties
+from mcmason.sandbox.reader import CommandError, namespaced
+from mcmason.sandbox.server import Server
+from mcmason.sandbox.versions import Flavor, choose_version
+from mcmason.sandbox.world.dimension import Dimension, chunk_of
+from mcmason.volume import Box, Chunk, Position, Volume
+
+_COMMANDS_KEPT = 200_000
+_SHORT_NAMES = {"nether": "the_nether", "end": "the_end"}
+
+
+class Sandbox:
+    """A superflat server in an empty folder, or a server for the world that is already there."""
+
+    def __init__(self, folder: Path, *, game: str | None = None, flavor: Flavor = "vanilla") -> None:
+        self.folder = Path(folder)
+        self.flavor = flavor
+        properties = read_properties(self.folder)
+        level_name = find_level_name(self.folder, properties.get("level-name"))
+        self.data_version = choose_version(game, saved_version(self.folder / level_name))
+        self.password = properties.get("rcon.password") or secrets.token_hex(12)
+        self.port = 0
+        """Known once started."""
+        self.lock = threading.RLock()
+        """Hold it to read and edit with no command in between."""
+        self.commands: deque[str] = deque(maxlen=_COMMANDS_KEPT)
+        """The latest RCON commands received."""
+        self.before_command: Callable[[str], None] | None = None
+        """Called before each RCON command runs. It may edit, run commands or crash the server."""
+        self._layout = Layout(self.folder, level_name, flavor, self.data_version)
+        self._triggers = Triggers()
+        self.faults = Faults(self._triggers, self._set_paused)
+        self._server: Server | None = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @property
+    def running(self) -> bool:
+        return self._server is not None and not self._server.closed.is_set()
+
+    def start(self) -> None:
+        with self.lock:
+            if self.running and self._game.stop_requested:
+                self.stop()
+            if self.running:
+                return
+            try:
+                self._server = Server(self._layout, self.password, self._triggers, self.lock, self._received)
+            except OSError as error:
+                raise SetupError(
+                    f"The sandbox cannot start in {self.folder}: {error}.",
+                    "Give it a folder it can write to.",
+                ) from error
+            self.port = self._server.port
+
+    def stop(self) -> None:
+        """Save and shut down."""
+        if self._server:
+            self._server.close(save=True)
+
+    def crash(self) -> None:
+        """Shut down as a killed server does, losing all that was not saved."""
+        if self._server:
+            self._server.close(save=False)
+
+    def run(self, command: str) -> str:
+        """Run a command at the console, and give its reply."""
+        with self.lock:
+            server = self._live_server()
+            reply = server.run(command, "Server")
+            if server.game.stop_requested:
+                self.stop()
+            return reply or ""
+
+    @property
+    def saving(self) -> bool:
+        """False between `save-off` and `save-on`."""
+        return self._game.saving
+
+    def block(self, pos: Position, dimension: str = "overworld") -> str:
+        with self.lock:
+            where = self._dimension(dimension)
+            if not where.bounds.holds(pos):
+                return "minecraft:void_air"
+            return where.states.texts[where.peek(chunk_of(pos)).state_at(pos)]
+
+    def block_data(self, pos: Position, dimension: str = "overworld") -> Any:
+        """The block entity as `data get block` sees it, as an nbtlib Compound, or None."""
+        with self.lock:
+            data = self._dimension(dimension).entity_at(pos)
+            return None if data is None else to_nbtlib(data)
+
+    def read(self, box: Box, dimension: str = "overworld") -> Volume:
+        with self.lock:
+            return read_volume(self._dimension(dimension), box)
+
+    def forced(self, dimension: str = "overworld") -> set[Chunk]:
+        with self.lock:
+            return set(self._dimension(dimension).forced)
+
+    def join(self, name: str, pos: Point, dimension: str = "overworld", gamemode: str = "survival") -> None:
+        """A player keeps the chunks within the view distance loaded, and the server from pausing."""
+        if gamemode not in GAME_MODES:
+            raise InputError(f"{gamemode!r} is not a game mode.", f"Give one of: {', '.join(GAME_MODES)}.")
+        with self.lock:
+            self._game.players[name] = Player(name, pos, self._dimension(dimension), gamemode)
+            self._game.set_paused(False)
+            self._game.log.write(f"{name} joined the game")
+
+    def leave(self, name: str) -> None:
+        with self.lock:
+            del self._game.players[name]
+            self._game.log.write(f"{name} left the game")
+
+    def move(self, name: str, pos: Point) -> None:
+        with self.lock:
+            self._game.players[name].position = pos
+
+    def edit(self, pos: Position, block: str, dimension: str = "overworld") -> None:
+        """A player's edit, anywhere. `block` is written as for `setblock`, with or without NBT."""
+        with self.lock:
+            try:
+                edit_block(self._game, self._dimension(dimension), pos, block)
+            except CommandError as error:
+                raise InputError(f"Cannot place {block} at {pos}: {error.message}") from None
+
+    @property
+    def _game(self) -> Game:
+        return self._live_server().game
+
+    def _live_server(self) -> Server:
+        if self._server is None or not self.running:
+            raise UnavailableError("The sandbox is not running.", "Start it first.")
+        return self._server
+
+    def _dimension(self, name: str) -> Dimension:
+        found = self._game.dimensions.get(namespaced(_SHORT_NAMES.get(name, name)))
+        if found is None:
+            raise InputError(f"There is no dimension {name}.", "Give overworld, the_nether or the_end.")
+        return found
+
+    def _received(self, command: str) -> None:
+        self.commands.append(command)
+        if hook := self.before_command:
+            hook(command)
+
+    def _set_paused(self, paused: bool) -> None:
+        with self.lock:
+            if paused or self.running:
+                self._game.set_paused(paused)

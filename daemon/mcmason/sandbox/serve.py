@@ -1,0 +1,31 @@
+"""The sandbox as a process of its own."""
+
+import signal
+import sys
+import time
+from pathlib import Path
+
+from mcmason.blocks import release_name
+from mcmason.sandbox.sandbox import Sandbox
+from mcmason.sandbox.versions import Flavor
+
+_POLL_SECONDS = 0.05
+
+
+def run_sandbox(folder: Path, game: str | None = None, flavor: Flavor = "vanilla") -> None:
+    """Print a line that starts with `ready`, then serve until SIGINT, SIGTERM or the `stop` command."""
+    received: list[int] = []
+    previous = {
+        number: signal.signal(number, lambda caught, _: received.append(caught))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        with Sandbox(folder, game=game, flavor=flavor) as sandbox:
+            release = release_name(sandbox.data_version)
+            sys.stdout.write(f"ready: {flavor} {release} in {folder}, RCON on 127.0.0.1:{sandbox.port}\n")
+            sys.stdout.flush()
+            while sandbox.running and not received:
+                time.sleep(_POLL_SECONDS)
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,0 +1,106 @@
+"""One run of the server, from start to stop or crash: its lock, log, listener and game."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+
+from mcmason.blocks import release_name
+from mcmason.sandbox.commands.dispatch import run_command
+from mcmason.sandbox.faults import Triggers
+from mcmason.sandbox.game import Game
+from mcmason.sandbox.layout import Layout
+from mcmason.sandbox.log import Log
+from mcmason.sandbox.properties import read_properties, whole_number, write_properties
+from mcmason.sandbox.rcon import RconListener
+from mcmason.sandbox.session_lock import lock_world
+
+_HOUSEKEEPING_SECONDS = 0.25
+
+
+class Server:
+    def __init__(
+        self,
+        layout: Layout,
+        password: str,
+        faults: Triggers,
+        lock: threading.RLock,
+        on_command: Callable[[str], None],
+    ) -> None:
+        self._lock = lock
+        self._on_command = on_command
+        self.closed = threading.Event()
+        with contextlib.ExitStack() as resources:
+            resources.enter_context(lock_world(layout.world))
+            self._listener = RconListener(whole_number(read_properties(layout.folder), "rcon.port", 0))
+            resources.callback(self._listener.close)
+            self.port = self._listener.port
+            required = {"enable-rcon": "true", "rcon.port": str(self.port), "rcon.password": password}
+            required["level-name"] = layout.level_name
+            properties = write_properties(layout.folder, layout.flavor, required)
+            layout.migrate()
+            log = resources.enter_context(contextlib.closing(Log(layout.folder)))
+            log.write(f"Starting minecraft server version {release_name(layout.data_version)}")
+            log.write(f'Preparing level "{layout.level_name}"')
+            self.game = Game(layout, properties, faults, log)
+            log.write('Done (0.000s)! For help, type "help"')
+            log.write(f"RCON running on 127.0.0.1:{self.port}")
+            self._resources = resources.pop_all()
+        self._listener.serve(password, self._answer)
+        threading.Thread(target=self._keep_house, name="Server thread", daemon=True).start()
+
+    def close(self, save: bool) -> None:
+        game = self.game
+        game.ended.set()  # before taking the lock, to cut a slow save short
+        with self._lock:
+            if self.closed.is_set():
+                return
+            try:
+                for dimension in game.dimensions.values():
+                    dimension.regions.mend()
+                if save:
+                    game.log.write("Stopping server")
+                    game.save()
+                    for dimension in game.dimensions.values():
+                        dimension.regions.close()
+            finally:
+                self._resources.close()
+                self.closed.set()
+
+    def run(self, command: str, sender: str, pretend: bool = False) -> str | None:
+        """The reply, or None if the server is gone."""
+        game = self.game
+        with self._lock:
+            if game.ended.is_set() or game.stop_requested:
+                return None
+            reply = run_command(game, command, sender, pretend, self._later)
+            return None if game.ended.is_set() else reply
+
+    def _answer(self, command: str) -> str | None:
+        faults = self.game.faults
+        self._on_command(command)
+        if self.game.ended.is_set() or faults.hang_up_before.fire(command):
+            return None
+        reply = self.run(command, "Rcon", pretend=bool(faults.dropped_command.fire(command)))
+        if reply is None or faults.hang_up_after.fire(command):
+            return None
+        if self.game.flavor == "vanilla" and (leak := faults.leak.fire(command)):
+            return leak.text if leak.wipe else leak.text + reply
+        return reply
+
+    def _later(self, seconds: float, action: Callable[[], None]) -> None:
+        def wait_and_act() -> None:
+            if not self.game.ended.wait(seconds):
+                with self._lock:
+                    action()
+
+        threading.Thread(target=wait_and_act, daemon=True).start()
+
+    def _keep_house(self) -> None:
+        while not self.game.ended.wait(_HOUSEKEEPING_SECONDS):
+            with self._lock:
+                if self.game.ended.is_set():
+                    return
+                if self.game.stop_requested:
+                    self.close(save=True)
+                else:
+                    self.game.keep_house()

@@ -1,0 +1,42 @@
+"""The DataVersions at which the server's behaviour changes, and the choice of a release."""
+
+from typing import Literal
+
+from mcmason.blocks import OLDEST_VERSION, data_version_of, release_name, releases
+from mcmason.errors import SetupError
+
+Flavor = Literal["vanilla", "paper"]
+
+PADDED_LONGS = 2529
+DEEP_WORLD = 2832
+STRICT_PLACING = 4325
+VERSION_COMMAND = 4435
+DEFAULT_GAME = REWORDED_REPLIES = NAMESPACED_RULES = 4671
+DIMENSION_FOLDERS = WORLD_CLOCKS = 4786
+SHORT_PALETTES = 5006
+
+
+def choose_version(game: str | None, world_version: int | None) -> int:
+    """The DataVersion to run as, given the release asked for and the version of the world on disk."""
+    known = releases()
+    if world_version is not None and world_version < OLDEST_VERSION:
+        raise SetupError(
+            "This world is older than Minecraft 1.13, which the sandbox cannot upgrade.",
+            "Open it in a newer game first, or give an empty folder.",
+        )
+    if game is None:
+        needed = max(DEFAULT_GAME, world_version or 0)
+        version = min((each for each in known if each >= needed), default=max(known))
+    else:
+        version = data_version_of(game)
+    if version < STRICT_PLACING:
+        raise SetupError(
+            f"The sandbox cannot stand in for Minecraft {game}, where placing blocks always runs physics.",
+            f"Choose a release from {known[STRICT_PLACING]} to {known[max(known)]}.",
+        )
+    if world_version is not None and world_version > version:
+        raise SetupError(
+            f"This world was saved by {release_name(world_version)}, which is newer than {known[version]}.",
+            "Choose a release at least as new as the world, or give an empty folder.",
+        )
+    return version

@@ -1,0 +1,1 @@
+"""Blocks in memory and on disk."""

@@ -1,0 +1,82 @@
+"""One dimension's chunks: those in memory, those marked to stay loaded, and their files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from mcmason.sandbox.log import Log
+from mcmason.sandbox.nbt.binary import MALFORMED, Decoder, encode
+from mcmason.sandbox.nbt.tags import Compound
+from mcmason.sandbox.world.chunk_reading import read_chunk
+from mcmason.sandbox.world.chunk_writing import chunk_nbt, with_metadata
+from mcmason.sandbox.world.column import Column
+from mcmason.sandbox.world.region import RegionFolder
+from mcmason.sandbox.world.states import States
+from mcmason.sandbox.world.terrain import Terrain
+from mcmason.volume import Box, Cells, Chunk, Position
+
+WORLD_BORDER = 30_000_000
+
+
+def chunk_of(position: Position) -> Chunk:
+    return (position[0] >> 4, position[2] >> 4)
+
+
+class Dimension:
+    def __init__(self, terrain: Terrain, folder: Path, states: States, log: Log) -> None:
+        self.terrain = terrain
+        self.name = f"minecraft:{terrain.name}"
+        self.folder = folder
+        self.states = states
+        self.regions = RegionFolder(folder / "region")
+        self.forced: set[Chunk] = set()
+        self.in_memory: dict[Chunk, Column] = {}
+        self.bounds = Box(
+            (-WORLD_BORDER, terrain.bottom, -WORLD_BORDER),
+            (WORLD_BORDER - 1, terrain.bottom + terrain.height - 1, WORLD_BORDER - 1),
+        )
+        self._log = log
+
+    def load(self, chunk: Chunk) -> Column:
+        if chunk not in self.in_memory:
+            self.in_memory[chunk] = self.peek(chunk)
+        return self.in_memory[chunk]
+
+    def peek(self, chunk: Chunk) -> Column:
+        """The chunk as loading it would give it, without keeping it or making it due for a save."""
+        return self.in_memory.get(chunk) or self._read(chunk) or self.terrain.generate(chunk, self.states)
+
+    def parts(self, box: Box) -> Iterator[tuple[Column, Box]]:
+        """Each chunk under `box`, loaded, with its part of the box."""
+        if chunk_of(box.low) == chunk_of(box.high):
+            yield self.load(chunk_of(box.low)), box
+        else:
+            yield from ((self.load(chunk), part) for chunk, part in box.columns(16))
+
+    def cells(self, box: Box) -> Cells:
+        """A copy of the state numbers in `box`, with air beyond the world's height."""
+        cells = np.zeros(box.shape, np.uint16)
+        inside = box.overlap(self.bounds)
+        for chunk, part in inside.columns(16) if inside else ():
+            cells[part.slices(box)] = self.peek(chunk).view(part)
+        return cells
+
+    def entity_at(self, position: Position) -> Compound | None:
+        column = self.peek(chunk_of(position))
+        return with_metadata(column, position) if position in column.entities else None
+
+    def unsaved(self) -> list[Column]:
+        return [column for column in self.in_memory.values() if column.unsaved]
+
+    def save(self, column: Column, game_time: int) -> None:
+        self.regions.write(column.chunk, encode(chunk_nbt(column, self.terrain.biome, game_time)))
+        column.unsaved = False
+
+    def _read(self, chunk: Chunk) -> Column | None:
+        try:
+            saved = self.regions.read(chunk)
+            return read_chunk(Decoder(saved).root(), chunk, self.terrain, self.states) if saved else None
+        except MALFORMED:  # the game generates a damaged chunk anew
+            self._log.write(f"Failed to load chunk {chunk[0]},{chunk[1]}", "ERROR")
+            return None
