@@ -36,7 +36,7 @@ class Assembly:
         return np.array(table, np.uint16)
 
     def add_block_entity(self, cells: Cells, within: Position, position: Position, tag: Compound) -> None:
-        """`within` is its place in `cells`, which may be one region; `position` is its place in the volume."""
+        """`within` is its place in `cells`, which may be one region, and `position` that in the volume."""
         (x, y, z), (height, length, width) = within, cells.shape
         if not (0 <= x < width and 0 <= y < height and 0 <= z < length):
             self._leave_out("outside the bounds", position)
@@ -51,13 +51,11 @@ class Assembly:
         self._warnings.append(warning)
 
     def warnings(self) -> tuple[str, ...]:
-        left_out = (
-            f"Left out a block entity {why}, at {format_position(positions[0])}."
-            if len(positions) == 1
-            else f"Left out {len(positions):,} block entities {why}, the first at {format_position(positions[0])}."
-            for why, positions in self._left_out.items()
-        )
-        return (*self._warnings, *left_out)
+        warnings = list(self._warnings)
+        for why, (first, *others) in self._left_out.items():
+            more = f", and {len(others):,} more like it" if others else ""
+            warnings.append(f"Left out a block entity {why}, at {format_position(first)}{more}.")
+        return tuple(warnings)
 
     def volume(self, cells: Cells) -> Volume:
         return Volume((0, 0, 0), tuple(self._states), cells, self.data_version, self.block_entities)

@@ -43,7 +43,7 @@ def _read_root(root: Fields) -> Schematic:
     if "Materials" in root or root.has("Blocks", BYTE_ARRAY):
         raise too_old(
             "an MCEdit schematic",
-            "Convert it with WorldEdit on 1.13 or later: `//schem load` it, then `//schem save` it as .schem.",
+            "Convert it with a current WorldEdit: `//schem load` it, then `//schem save` it as .schem.",
         )
     if "BlockData" in root or {"Version", "Width"} <= root.keys():
         return read_sponge(root)

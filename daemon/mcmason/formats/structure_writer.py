@@ -46,7 +46,7 @@ def encode_structure(volume: Volume) -> bytes:
     blocks["y"], blocks["z"], blocks["x"] = np.nonzero(volume.cells)
     blocks["state"] = renumbered[indices]
 
-    pieces = [
+    pieces: list[bytes | bytearray] = [
         dumps(_header(volume, used)).removesuffix(_END),
         field_header(LIST, "blocks") + list_header(COMPOUND, len(listed)),
     ]

@@ -35,7 +35,8 @@ def encode_varints(cells: Cells, table: NDArray[np.int32]) -> NDArray[np.uint8]:
 def _decode(data: NDArray[np.uint8], table: NDArray[np.int32], cells: Cells) -> int:
     """`_WHOLE`, `_WRONG_LENGTH`, or the first number that is not in the table."""
     filled = number = shift = 0
-    for byte in data:
+    for stored in data:
+        byte = int(stored)
         number |= (byte & 0x7F) << shift
         if byte & 0x80:
             shift += 7

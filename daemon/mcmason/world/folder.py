@@ -28,7 +28,7 @@ class WorldFolder:
         try:
             names = {entry.name for entry in path.iterdir()}
         except (FileNotFoundError, NotADirectoryError):
-            hint = "Check the path and level-name in server.properties; a new server makes it when first started."
+            hint = "Check the path and level-name. A new server makes its world when it first starts."
             raise SetupError(f"There is no world folder at {path}.", hint) from None
         except OSError as error:
             message = f"The world folder {path} cannot be read: {str(error.strerror).lower()}."

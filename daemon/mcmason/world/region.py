@@ -17,11 +17,11 @@ T = TypeVar("T")
 REGION_WIDTH = 512
 SECTOR = 4096
 HEADER_SECTORS = 2
-EXTERNAL = 128
-"""Added to the compression type when the data is in a `.mcc` file beside the region."""
 MOST_CHUNK_BYTES = 256 << 20
 
 _GZIP, _ZLIB, _UNCOMPRESSED, _LZ4 = 1, 2, 3, 4
+_EXTERNAL = 128
+"""Added to the compression type when the data is in a `.mcc` file beside the region."""
 _PAUSES = (0.02, 0.08, 0.2, 0.5, 1.2)
 
 
@@ -30,6 +30,8 @@ class RawChunk(NamedTuple):
     """Where the region's header says it belongs."""
     compression: int
     packed: bytes
+    region: Path
+    external: Path | None
 
     def unpacked(self) -> bytes:
         if self.compression in (_GZIP, _ZLIB):
@@ -45,22 +47,18 @@ def region_file(folder: Path, region: tuple[int, int]) -> Path:
     return folder / f"r.{region[0]}.{region[1]}.mca"
 
 
-def region_of(chunk: Chunk) -> tuple[int, int]:
+def _region_of(chunk: Chunk) -> tuple[int, int]:
     return (chunk[0] >> 5, chunk[1] >> 5)
 
 
-def header_offset(chunk: Chunk) -> int:
+def _header_offset(chunk: Chunk) -> int:
     return 4 * ((chunk[0] & 31) + 32 * (chunk[1] & 31))
-
-
-def external_name(chunk: Chunk) -> str:
-    return f"c.{chunk[0]}.{chunk[1]}.mcc"
 
 
 def read_chunks(folder: Path, chunks: Iterable[Chunk], decode: Callable[[RawChunk], T]) -> dict[Chunk, T]:
     """Each of `chunks` that is stored, decoded. One that `decode` refuses with NbtError is read again."""
     decoded: dict[Chunk, T] = {}
-    for region, wanted in groupby(sorted(chunks, key=region_of), region_of):
+    for region, wanted in groupby(sorted(chunks, key=_region_of), _region_of):
         decoded |= _read_region(region_file(folder, region), list(wanted), decode)
     return decoded
 
@@ -100,7 +98,7 @@ def _read_region(path: Path, wanted: list[Chunk], decode: Callable[[RawChunk], T
 
 
 def _read_raw(file: BinaryIO, path: Path, chunk: Chunk) -> RawChunk | None:
-    location = _read_at(file, header_offset(chunk), 4)
+    location = _read_at(file, _header_offset(chunk), 4)
     if not any(location):
         # The game leaves empty files where it looked for chunks, but never part of a header.
         if 0 < file.seek(0, 2) < HEADER_SECTORS * SECTOR:
@@ -115,12 +113,13 @@ def _read_raw(file: BinaryIO, path: Path, chunk: Chunk) -> RawChunk | None:
     room = location[3] * SECTOR - len(head) if location[3] < 255 else MOST_CHUNK_BYTES
     if len(head) < 5 or not 0 <= size <= room:
         raise NbtError("it is not where the file's header says")
-    packed = _read_external(path.with_name(external_name(chunk))) if head[4] & EXTERNAL else file.read(size)
+    external = path.with_name(f"c.{chunk[0]}.{chunk[1]}.mcc") if head[4] & _EXTERNAL else None
+    packed = _read_external(external) if external else file.read(size)
     if len(packed) < size:
         raise NbtError("it ends too early")
-    if _read_at(file, header_offset(chunk), 4) != location:
+    if _read_at(file, _header_offset(chunk), 4) != location:
         raise NbtError("it moved while it was read")
-    return RawChunk(chunk, head[4] & ~EXTERNAL, packed)
+    return RawChunk(chunk, head[4] & ~_EXTERNAL, packed, path, external)
 
 
 def _read_at(file: BinaryIO, offset: int, size: int) -> bytes:

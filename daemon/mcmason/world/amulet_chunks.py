@@ -1,0 +1,113 @@
+"""Chunks decoded by amulet-core's region, NBT and section code.
+
+Its levels are not used: they lock the world, translate blocks with loss, and stop at DataVersion 4600.
+"""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mcmason.blocks import format_state, parse_state
+from mcmason.nbt import NbtError, loads
+from mcmason.volume import Cells
+from mcmason.world.canvas import Canvas, DecodedChunk
+from mcmason.world.chunk_format import check_position, is_finished_status, stored_state
+from mcmason.world.region import HEADER_SECTORS, SECTOR, RawChunk
+
+# amulet refuses versions that it has not met, so its decoder is picked by the layout of a section.
+_LAST_WITH_FLAT_SECTIONS = 2709
+_WITH_NESTED_SECTIONS = 3463
+
+
+class AmuletChunks:
+    """Serves one read. amulet opens region files for writing and pads them, so it only sees copies."""
+
+    def __init__(self, scratch: Path) -> None:
+        # On import amulet calls logging.basicConfig, which does nothing while the root has a handler.
+        logging.root.addHandler(guard := logging.NullHandler())
+        try:
+            import amulet_nbt
+            from amulet.level.formats.anvil_world.region import AnvilRegionInterface
+            from amulet.level.loader import Interfaces
+        finally:
+            logging.root.removeHandler(guard)
+        self._tags, self._open_region, self._interfaces = amulet_nbt, AnvilRegionInterface, Interfaces
+        self._scratch = scratch
+        self._copy: tuple[Path, Any] | None = None
+        self.rewrote_palettes = False
+
+    def decode(self, raw: RawChunk, canvas: Canvas) -> DecodedChunk:
+        """The finished chunk at `raw.position`, found and unpacked anew. amulet may raise anything."""
+        root = self._stored(raw)
+        level = root.get("Level", root)
+        check_position(raw.position, level["xPos"].py_int, level["zPos"].py_int)
+        if not is_finished_status(level["Status"].py_str):
+            raise NbtError("it is not finished")
+        version = root["DataVersion"].py_int
+        sections: dict[int, Cells | int] = {}
+        for section in level.get("sections", level.get("Sections", ())):
+            height = section["Y"].py_int
+            if (
+                height in canvas.section_range
+                and (cells := self._cells(section, version, canvas)) is not None
+            ):
+                sections[height] = cells
+        block_entities = level.get("block_entities", level.get("TileEntities", ()))
+        return DecodedChunk(version, sections, [self._converted(tag) for tag in block_entities])
+
+    def drop_copy(self) -> None:
+        if self._copy:
+            (self._scratch / self._copy[0].name).unlink()
+            self._copy = None
+
+    def _stored(self, raw: RawChunk) -> Any:
+        if self._copy is None or self._copy[0] != raw.region:
+            self.drop_copy()
+            copy = shutil.copyfile(raw.region, self._scratch / raw.region.name)
+            if _header(copy) != _header(raw.region):
+                raise NbtError("the file changed while it was copied")
+            self._copy = (raw.region, self._open_region(str(copy), mcc=True))
+        if raw.external:
+            shutil.copyfile(raw.external, self._scratch / raw.external.name)
+        return self._copy[1].get_data(raw.position[0] & 31, raw.position[1] & 31).compound
+
+    def _cells(self, section: Any, version: int, canvas: Canvas) -> Cells | None:
+        layout = min(version, _LAST_WITH_FLAT_SECTIONS)
+        if "block_states" in section:
+            layout = _WITH_NESTED_SECTIONS
+            self._use_old_palette_keys(section["block_states"], version)
+        decoded = self._interfaces.get(("java", layout))._decode_block_section(section)
+        if decoded is None:
+            return None
+        indices, blocks = decoded
+        states = [
+            format_state(block.namespaced_name, {key: tag.py_str for key, tag in block.properties.items()})
+            for block in blocks
+        ]
+        cells: Cells = np.array(canvas.indices(states, version), np.uint16)[indices]
+        return cells.transpose(1, 2, 0)  # amulet's order is x, y, z
+
+    def _use_old_palette_keys(self, block_states: Any, version: int) -> None:
+        """amulet knows only `{Name, Properties}`, which 26.3 no longer writes."""
+        tags = self._tags
+        palette = block_states.get("palette", ())
+        if all(isinstance(entry, tags.CompoundTag) and "Name" in entry for entry in palette):
+            return
+        self.rewrote_palettes = True
+        block_states["palette"] = rewritten = tags.ListTag()
+        for entry in self._converted(palette):
+            name, properties = parse_state(stored_state(entry, version))
+            values = tags.CompoundTag({key: tags.StringTag(value) for key, value in properties.items()})
+            rewritten.append(tags.CompoundTag({"Name": tags.StringTag(name), "Properties": values}))
+
+    def _converted(self, tag: Any) -> Any:
+        """An amulet tag as an nbtlib one."""
+        return loads(self._tags.CompoundTag({"tag": tag}).save_to(compressed=False))["tag"]
+
+
+def _header(region: Path) -> bytes:
+    with region.open("rb") as file:
+        return file.read(HEADER_SECTORS * SECTOR)
