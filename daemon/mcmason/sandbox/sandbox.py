@@ -13,6 +13,7 @@ from mcmason.sandbox.faults import Faults, Triggers
 from mcmason.sandbox.game import GAME_MODES, Game, Player, Point
 from mcmason.sandbox.inspection import read_volume
 from mcmason.sandbox.layout import Layout, find_level_name, saved_version
+from mcmason.sandbox.nbt.binary import MALFORMED
 from mcmason.sandbox.nbt.export import to_nbtlib
 from mcmason.sandbox.properties import read_properties
 from mcmason.sandbox.reader import CommandError, namespaced
@@ -67,10 +68,10 @@ class Sandbox:
                 return
             try:
                 self._server = Server(self._layout, self.password, self._triggers, self.lock, self._received)
-            except OSError as error:
+            except MALFORMED as error:
                 raise SetupError(
                     f"The sandbox cannot start in {self.folder}: {error}.",
-                    "Give it a folder it can write to.",
+                    "Give it a folder that it can write to, with an undamaged world or none.",
                 ) from error
             self.port = self._server.port
 

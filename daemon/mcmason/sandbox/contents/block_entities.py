@@ -24,6 +24,7 @@ from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Float, Long, Short, 
 
 SHERDS_BY_SIDE = 4996
 SIGN_PERMISSION = 5002
+_FURNACE_SPEEDS = 5023
 
 ROLLS_LOOT = frozenset(
     (
@@ -87,10 +88,13 @@ def _flags(**defaults: bool) -> _Fields:
     return {key: flag(default) for key, default in defaults.items()}
 
 
+_FURNACE_TIMERS = dict.fromkeys(
+    ("cooking_time_spent", "cooking_total_time", "lit_time_remaining", "lit_total_time"), 0
+)
 _FURNACE = _container(
     3,
     RecipesUsed=with_default(compound, {}),
-    **_numbers(Short, cooking_time_spent=0, cooking_total_time=0, lit_time_remaining=0, lit_total_time=0),
+    **_numbers(Short, **_FURNACE_TIMERS),
 )
 _SIGN: _Fields = {"front_text": _sign_side, "back_text": _sign_side, "is_waxed": flag(False)}
 _LISTENER = with_default(compound, {"event_delay": 0, "selector": {"tick": Long(-1)}})
@@ -197,7 +201,19 @@ def _fields(kind: str, data_version: int) -> _Fields:
         fields["allow_op_features"] = unless_empty(flag())
     if kind == "decorated_pot" and data_version >= SHERDS_BY_SIDE:
         fields["sherds"] = unless_empty(compound)
+    if _TYPES.get(kind) is _FURNACE and data_version >= _FURNACE_SPEEDS:
+        fields |= _numbers(int, **_FURNACE_TIMERS) | _numbers(Float, speed_multiplier=1)
     return fields
+
+
+def _open_book(lectern: Compound) -> None:
+    """A lectern resolves its book, and keeps to the pages there are."""
+    page, parts = lectern.pop("Page"), child(lectern.get("Book"), "components", dict)
+    if written := parts.get("minecraft:written_book_content"):
+        written["resolved"] = Byte(1)
+    if "Book" in lectern:
+        pages = child(written or parts.get("minecraft:writable_book_content"), "pages", list)
+        lectern["Page"] = min(max(page, 0), len(pages) - 1)
 
 
 def load_data(kind: str, data: Compound, data_version: int) -> Compound:
@@ -208,8 +224,8 @@ def load_data(kind: str, data: Compound, data_version: int) -> Compound:
         result.pop("item", None)
     else:
         result.pop("LootTableSeed", None)
-    if kind == "lectern" and "Book" not in result:
-        del result["Page"]
+    if kind == "lectern":
+        _open_book(result)
     if kind == "mob_spawner" and "SpawnPotentials" not in result:
         result["SpawnPotentials"] = [
             {"data": child(result, "SpawnData", dict) or {"entity": {}}, "weight": 1}

@@ -25,7 +25,8 @@ def printed(tag: Tag) -> str:
     if isinstance(tag, list):
         return f"[{_folded(tag)}]"
     if isinstance(tag, Array):
-        return f"[{_ARRAY_PREFIXES[tag.element]};{' ' if tag.raw else ''}{_folded(tag.tags())}]"
+        elements = _folded(tag.tags()).replace("b", "B")
+        return f"[{_ARRAY_PREFIXES[tag.element]};{' ' if elements else ''}{elements}]"
     if isinstance(tag, str):
         return _quoted(tag)
     if isinstance(tag, float):

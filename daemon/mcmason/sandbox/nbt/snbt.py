@@ -19,7 +19,7 @@ _INTEGER = re.compile(
 _DECIMAL = re.compile(
     rf"([+-]?(?:{_DIGITS}\.?(?:{_DIGITS})?|\.{_DIGITS})(?:e[+-]?{_DIGITS})?)([fd]?)", re.IGNORECASE
 )
-_ARRAY_PREFIX = re.compile(r"\s*[BIL]\s*;", re.IGNORECASE)
+_ARRAY_PREFIX = re.compile(r"\s*[BIL]\s*;")
 _PLAIN = {'"': re.compile(r'[^"\\]*'), "'": re.compile(r"[^'\\]*")}
 _CODE_POINT = re.compile(r"x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[-a-zA-Z0-9 ]+\}")
 _ESCAPES = dict(zip("bstnfr\\'\"", "\b \t\n\f\r\\'\"", strict=True))
