@@ -1,0 +1,36 @@
+import pytest
+
+from mcmason.sandbox import Sandbox
+from tests.sandbox.wire import Wire, write_template
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    """The default server, with the four chunks around the origin loaded."""
+    with Sandbox(tmp_path / "server") as server:
+        server.run("forceload add -1 -1 0 0")
+        yield server
+
+
+@pytest.fixture
+def rcon(sandbox):
+    with Wire(sandbox.port, sandbox.password) as wire:
+        yield wire
+
+
+@pytest.fixture
+def regions(sandbox):
+    return sandbox.folder / "world" / "region"
+
+
+@pytest.fixture
+def place(sandbox):
+    """Writes a template under a new name and places it."""
+    folder = sandbox.folder / "world/generated/test/structures"
+
+    def place(cells, at="0 0 0", data_version=sandbox.data_version, **options):
+        name = f"t{len(list(folder.glob('*')))}"
+        write_template(folder, name, cells, data_version, **options)
+        return sandbox.run(f"place template test:{name} {at} none none 1.0 0 strict")
+
+    return place
