@@ -1,0 +1,53 @@
+"""Version control for a live Minecraft world. The names below are the whole public Python API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mcmason.errors import InputError, MasonError, RefusedError, SetupError, UnavailableError
+
+if TYPE_CHECKING:
+    from mcmason.service import (
+        Blame,
+        BlindResult,
+        Capture,
+        Difference,
+        FileInfo,
+        JobResult,
+        Mason,
+        Placement,
+        Problem,
+        Progress,
+        Status,
+        capture_world,
+        diff_files,
+        info,
+    )
+
+__all__ = [
+    "Blame",
+    "BlindResult",
+    "Capture",
+    "Difference",
+    "FileInfo",
+    "InputError",
+    "JobResult",
+    "Mason",
+    "MasonError",
+    "Placement",
+    "Problem",
+    "Progress",
+    "RefusedError",
+    "SetupError",
+    "Status",
+    "UnavailableError",
+    "capture_world",
+    "diff_files",
+    "info",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `mcmason --help` need not import numpy.
+    if name in __all__:
+        return getattr(import_module("mcmason.service"), name)
+    raise AttributeError(f"module 'mcmason' has no attribute {name!r}")

@@ -39,6 +39,14 @@ def data_version_of(release: str) -> int:
     raise InputError(f"{release!r} is not a known Minecraft release.", "Give one such as 1.21.11 or 26.1.")
 
 
+def foreign_properties(state: str, data_version: int) -> list[str]:
+    """Properties that a vanilla block has never had: a mod added them, and the game ignores them."""
+    history = _table()["blocks"].get(short_name(state))
+    if history is None or data_version > NEWEST_LISTED_VERSION:
+        return []
+    return [key for key in parse_state(state)[1] if not any(key in (each or ()) for each in history.values())]
+
+
 class Registry:
     """The blocks of one version. Get one from `registry`."""
 

@@ -1,0 +1,1 @@
+"""The journal, and the engine that runs its jobs."""

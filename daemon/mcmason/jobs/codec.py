@@ -1,0 +1,56 @@
+"""Volumes as stored bytes. Part of the journal's format: any change needs a migration.
+
+A blob is zlib over one or more of: two little-endian u32 lengths, a JSON header, the block entities
+as NBT, then the cells as little-endian u16 in y, z, x order.
+"""
+
+import json
+import struct
+import zlib
+
+import nbtlib
+import numpy as np
+
+from mcmason import nbt
+from mcmason.volume import BlockEntity, Volume
+
+_LENGTHS = struct.Struct("<II")
+
+
+def pack(*volumes: Volume) -> bytes:
+    packer = zlib.compressobj(1)
+    parts = []
+    for volume in map(Volume.compacted, volumes):
+        entities = sorted(volume.block_entities.items())
+        header = {
+            "origin": volume.origin,
+            "shape": volume.cells.shape,
+            "palette": volume.palette,
+            "data_version": volume.data_version,
+            "block_entities": [(*at, entity.id, entity.data_version) for at, entity in entities],
+        }
+        head = json.dumps(header, separators=(",", ":")).encode()
+        data = nbt.dumps(nbtlib.Compound({str(index): each.data for index, (_, each) in enumerate(entities)}))
+        parts.append(packer.compress(_LENGTHS.pack(len(head), len(data)) + head + data))
+        parts.append(packer.compress(np.ascontiguousarray(volume.cells, "<u2").data))
+    return b"".join([*parts, packer.flush()])
+
+
+def unpack(blob: bytes) -> list[Volume]:
+    raw, offset, volumes = zlib.decompress(blob), 0, []
+    while offset < len(raw):
+        head_length, data_length = _LENGTHS.unpack_from(raw, offset)
+        data_start = offset + _LENGTHS.size + head_length
+        header = json.loads(raw[offset + _LENGTHS.size : data_start])
+        data = nbt.loads(raw[data_start : data_start + data_length])
+        cells = np.frombuffer(raw, "<u2", np.prod(header["shape"]), data_start + data_length)
+        offset = data_start + data_length + cells.nbytes
+        entities = {
+            (x, y, z): BlockEntity(kind, data[str(index)], version)
+            for index, (x, y, z, kind, version) in enumerate(header["block_entities"])
+        }
+        cells = cells.astype(np.uint16).reshape(header["shape"])
+        volumes.append(
+            Volume(tuple(header["origin"]), tuple(header["palette"]), cells, header["data_version"], entities)
+        )
+    return volumes

@@ -1,0 +1,119 @@
+"""Opening the journal's SQLite file, from any process or thread."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from mcmason.errors import SetupError, UnavailableError
+from mcmason.jobs.schema import MIGRATIONS
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / "journal.sqlite"
+        self._local = threading.local()
+        try:
+            _refuse_foreign_folder(folder)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Switching to WAL does not wait for other connections, so first openers take turns.
+            with FileLock(folder / "open.lock"), self._translated():
+                self._migrate()
+        except OSError as error:
+            raise SetupError(
+                f"The state folder {folder} cannot be used: {error.strerror}.",
+                "Run mcmason as the server's user, or choose another folder with --state.",
+            ) from None
+
+    def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with self._translated():
+            return self._connection().execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: object) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.row(sql, *values)
+        return None if row is None else row[0]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk when it ends. An inner one joins the outer."""
+        connection = self._connection()
+        if connection.in_transaction:
+            yield
+            return
+        self.rows("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.rows("COMMIT")
+        finally:
+            if connection.in_transaction:
+                connection.rollback()
+
+    def close(self) -> None:
+        """Close this thread's connection. Other threads' close when they end."""
+        if connection := self._local.__dict__.pop("connection", None):
+            connection.close()
+
+    def _connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            with self._translated():
+                connection = sqlite3.connect(self.path, timeout=60, isolation_level=None)
+                connection.row_factory = sqlite3.Row
+                connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+            self._local.connection = connection
+        opened: sqlite3.Connection = self._local.connection
+        return opened
+
+    def _migrate(self) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            self.close()
+            raise SetupError(
+                f"{self.path} was written by a newer mcmason (schema {version}; this one knows {len(MIGRATIONS)}).",
+                "Upgrade mcmason. The journal has not been touched.",
+            )
+        if version == 0:
+            self.rows("PRAGMA auto_vacuum = INCREMENTAL")
+            self.rows("PRAGMA journal_mode = WAL")
+        for number in range(version, len(MIGRATIONS)):
+            with self.transaction():
+                for statement in MIGRATIONS[number].split(";"):
+                    self.rows(statement)
+                self.rows(f"PRAGMA user_version = {number + 1}")
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")):
+                raise UnavailableError(
+                    f"The journal {self.path} cannot be written: {error}.",
+                    "Free some disk space. An unfinished job goes on by itself afterwards.",
+                ) from None
+            if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                raise SetupError(
+                    f"The journal {self.path} cannot be used: {error}.",
+                    "Run mcmason as the server's user; if the file is damaged, restore it from a backup.",
+                ) from None
+            raise
+
+
+def _refuse_foreign_folder(folder: Path) -> None:
+    """Files made by root in the server's folder would lock out the daemon, which runs as the server's user."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    owner = nearest.stat().st_uid
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and owner != 0:
+        raise SetupError(
+            f"{nearest} belongs to user {owner}, who could not open state that root leaves in it.",
+            f"Run mcmason as that user: sudo -u '#{owner}' mcmason …",
+        )

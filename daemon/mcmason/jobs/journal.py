@@ -1,0 +1,56 @@
+"""The journal: one SQLite file that every process shares."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from mcmason.jobs.blobs import Blobs
+from mcmason.jobs.builds import Builds
+from mcmason.jobs.changes import Changes
+from mcmason.jobs.database import Database
+from mcmason.jobs.errands import Errands
+from mcmason.jobs.queue import Jobs
+from mcmason.server import Chunks
+from mcmason.volume import Chunk
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.database = Database(folder)
+        self.transaction = self.database.transaction
+        self.blobs = Blobs(self.database)
+        self.jobs = Jobs(self.database)
+        self.builds = Builds(self.database, self.blobs)
+        self.changes = Changes(self.database)
+        self.errands = Errands(self.database)
+
+    def note(self, key: str) -> Any:
+        """A small JSON value kept across restarts, or None."""
+        return json.loads(self.database.value("SELECT value FROM notes WHERE key = ?", key) or "null")
+
+    def set_note(self, key: str, value: Any) -> None:
+        if value is None:
+            self.database.rows("DELETE FROM notes WHERE key = ?", key)
+        else:
+            self.database.rows("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, json.dumps(value))
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.note("paused"))
+
+    def marks(self) -> Chunks:
+        marks: Chunks = {}
+        for dimension, x, z in self.database.rows("SELECT dimension, x, z FROM marks"):
+            marks.setdefault(dimension, set()).add((x, z))
+        return marks
+
+    def add_marks(self, dimension: str, chunks: set[Chunk]) -> None:
+        self._for_each_mark("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", dimension, chunks)
+
+    def drop_marks(self, dimension: str, chunks: set[Chunk]) -> None:
+        self._for_each_mark("DELETE FROM marks WHERE dimension = ? AND x = ? AND z = ?", dimension, chunks)
+
+    def _for_each_mark(self, sql: str, dimension: str, chunks: set[Chunk]) -> None:
+        with self.transaction():
+            for chunk in chunks:
+                self.database.rows(sql, dimension, *chunk)

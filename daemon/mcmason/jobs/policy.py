@@ -1,0 +1,85 @@
+"""Applying the owner's policy to what a job would write."""
+
+import re
+from fnmatch import fnmatchcase
+from typing import Any
+
+import numpy as np
+
+from mcmason.blocks import block_name, short_name
+from mcmason.errors import RefusedError
+from mcmason.jobs.config import Area, Policy
+from mcmason.volume import Mask, Volume, format_position
+
+_COMMAND_HOLDER = re.compile(
+    r"(minecraft:)?((chain_|repeating_)?command_?block(_minecart)?|minecartcommandblock)([\[{].*)?",
+    re.IGNORECASE | re.DOTALL,
+)
+_JSON_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
+
+
+def check_allowed(policy: Policy, dimension: str, volume: Volume) -> None:
+    if (
+        policy.allowed_areas
+        and (outside := volume.is_set & ~_inside(policy.allowed_areas, dimension, volume)).any()
+    ):
+        raise RefusedError(
+            f"{_first(volume, outside)} in {dimension} is outside the areas where building is allowed.",
+            "Choose another position, or add to policy.allowed_areas.",
+        )
+
+
+def check_unprotected(areas: tuple[Area, ...], what: str, dimension: str, volume: Volume) -> None:
+    if areas and (touched := volume.is_set & _inside(areas, dimension, volume)).any():
+        raise RefusedError(
+            f"{_first(volume, touched)} in {dimension} is inside {what}.",
+            "Choose another position, or ask the owner to change the policy.",
+        )
+
+
+def check_blocks(policy: Policy, volume: Volume) -> None:
+    patterns = [name.strip().lower() for name in policy.forbidden_blocks]
+    for state in volume.palette[1:]:
+        if any(
+            fnmatchcase(name, each) for each in patterns for name in (block_name(state), short_name(state))
+        ):
+            raise RefusedError(
+                f"{block_name(state)} may not be placed on this server.",
+                "Take it out of the file, or out of policy.forbidden_blocks.",
+            )
+
+
+def check_runs_no_commands(volume: Volume) -> None:
+    """A file that could run commands would make whoever dropped it an operator."""
+    found = volume.where(lambda state: bool(_COMMAND_HOLDER.fullmatch(state)))
+    found |= volume.mask_of(at for at, entity in volume.block_entities.items() if _runs_commands(entity.data))
+    if found.any():
+        (at,) = volume.positions(found, 1)
+        raise RefusedError(
+            f"The {short_name(volume.state_at(at))} at {format_position(at)} can run commands as an operator.",
+            "If you trust the file, pass --allow-commands or set policy.allow_commands in mcmason.toml.",
+        )
+
+
+def _runs_commands(tag: Any) -> bool:
+    if isinstance(tag, dict):
+        return bool(tag.get("Command")) or any(map(_runs_commands, tag.values()))
+    if isinstance(tag, list):
+        return any(map(_runs_commands, tag))
+    if not isinstance(tag, str):
+        return False
+    # Older text is JSON inside a string, which the game parses leniently and which can hide behind escapes.
+    text = _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)), tag).replace("\\", "")
+    return "run_command" in text.lower() or bool(_COMMAND_HOLDER.fullmatch(text))
+
+
+def _inside(areas: tuple[Area, ...], dimension: str, volume: Volume) -> Mask:
+    mask = np.zeros(volume.cells.shape, np.bool_)
+    for area in areas:
+        if area.dimension == dimension and (shared := area.box.overlap(volume.box)):
+            mask[shared.slices(volume.box)] = True
+    return mask
+
+
+def _first(volume: Volume, mask: Mask) -> str:
+    return format_position(volume.positions(mask, 1)[0])

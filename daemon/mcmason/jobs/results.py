@@ -1,0 +1,121 @@
+"""What a job found and did. These models are public, and are stored in the journal as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, computed_field
+
+from mcmason.errors import MasonError, error_of_kind
+from mcmason.volume import Mask, Position, Volume
+
+JobKind = Literal["build", "reset", "remove", "undo", "redo"]
+JobState = Literal[
+    "queued", "running", "interrupted", "planned", "verified", "conflicts", "failed", "cancelled", "refused"
+]
+PENDING_STATES: tuple[JobState, ...] = ("queued", "running", "interrupted")
+_LISTED_CELLS = 50
+
+
+class Problem(BaseModel):
+    type: str
+    message: str
+    hint: str = ""
+
+    @classmethod
+    def of(cls, error: MasonError) -> Problem:
+        return cls(type=error.kind, message=error.message, hint=error.hint)
+
+    def as_error(self) -> MasonError:
+        return error_of_kind(self.type, self.message, self.hint)
+
+
+class Progress(BaseModel):
+    job: int
+    step: Literal["queued", "checking", "reading", "waiting", "placing", "verifying"]
+    fraction: float
+    """From 0 to 1 over the whole job."""
+
+
+class CellNote(BaseModel):
+    at: Position
+    expected: str
+    found: str
+    """Equal to `expected` where only the block's contents differ."""
+
+
+class Cells(BaseModel):
+    """How many cells, and the first few of them."""
+
+    count: int = 0
+    first: list[CellNote] = []
+
+    @classmethod
+    def of(cls, expected: Volume, found: Volume, mask: Mask) -> Cells:
+        first = expected.positions(mask, _LISTED_CELLS)
+        notes = [CellNote(at=at, expected=expected.state_at(at), found=found.state_at(at)) for at in first]
+        return cls(count=int(np.count_nonzero(mask)), first=notes)
+
+    def __add__(self, other: Cells) -> Cells:
+        return Cells(count=self.count + other.count, first=(self.first + other.first)[:_LISTED_CELLS])
+
+
+class Findings(BaseModel):
+    changed: int = 0
+    """Cells that the job changed, or that a plan would change."""
+    repaired: int = 0
+    """Cells that had to be sent again."""
+    drift: int = 0
+    """Cells that the game has changed by itself. Harmless."""
+    conflicts: Cells = Cells()
+    """Someone else's work, kept as it is."""
+    faults: Cells = Cells()
+    """Cells that did not land, even after repair."""
+    damage: Cells = Cells()
+    """Cells beside the job's own that changed while it ran."""
+    materials: dict[str, int] = {}
+    """For a plan: the blocks it would place."""
+
+    def __add__(self, other: Findings) -> Findings:
+        sums = {name: value + getattr(other, name) for name, value in self if name != "materials"}
+        materials = Counter(self.materials) + Counter(other.materials)
+        return Findings(**sums, materials=dict(materials.most_common()))
+
+
+class Effort(BaseModel):
+    commands: int = 0
+    """Every RCON command sent, housekeeping included."""
+    placing_commands: dict[str, int] = {}
+    """Those that placed blocks, by placer. For a plan, those it would take."""
+    flushes: int = 0
+    verified_with: str | None = None
+    server_paused: bool = False
+    """The game was not ticking, so physics has yet to act on what was placed."""
+    warnings: list[str] = []
+
+
+class JobResult(Findings, Effort):
+    job: int
+    kind: JobKind
+    state: JobState
+    build: str | None = None
+    revision: int | None = None
+    """The build's revision after this job."""
+    source: str | None = None
+    reverts: int | None = None
+    """For an undo or redo, the job that it acts on."""
+    undone: bool = False
+    requested_by: str
+    created_at: datetime
+    finished_at: datetime | None = None
+    progress: Progress | None = None
+    error: Problem | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verified(self) -> bool:
+        """True only if the world's files showed every cell as wanted."""
+        return self.state == "verified"

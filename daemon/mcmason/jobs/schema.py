@@ -1,0 +1,48 @@
+"""The journal's tables. A change is a new entry in `MIGRATIONS`; a released entry is never edited."""
+
+_FIRST = """
+CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+
+CREATE TABLE revisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, build TEXT NOT NULL, number INTEGER, details TEXT NOT NULL);
+CREATE INDEX revisions_by_build ON revisions (build, number);
+CREATE TABLE revision_tiles (
+    revision INTEGER NOT NULL REFERENCES revisions ON DELETE CASCADE,
+    dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, box TEXT NOT NULL, volume TEXT NOT NULL,
+    PRIMARY KEY (revision, dimension, x, z));
+
+CREATE TABLE builds (name TEXT PRIMARY KEY, revision INTEGER NOT NULL REFERENCES revisions);
+CREATE TABLE holdings (
+    build TEXT NOT NULL,
+    dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, box TEXT NOT NULL, holding TEXT NOT NULL,
+    PRIMARY KEY (build, dimension, x, z));
+
+CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, state TEXT NOT NULL,
+    build TEXT, request_key TEXT UNIQUE, request TEXT NOT NULL,
+    created_at REAL NOT NULL, finished_at REAL,
+    admitted INTEGER NOT NULL DEFAULT 0, cancelling INTEGER NOT NULL DEFAULT 0,
+    revision_before INTEGER, revision_after INTEGER,
+    root INTEGER, backward INTEGER NOT NULL DEFAULT 0,
+    undone INTEGER NOT NULL DEFAULT 0, last_in_family INTEGER,
+    progress TEXT, findings TEXT, effort TEXT, error TEXT);
+CREATE INDEX jobs_by_state ON jobs (state);
+CREATE INDEX jobs_by_root ON jobs (root);
+CREATE INDEX jobs_by_build ON jobs (build);
+CREATE INDEX jobs_to_revert ON jobs (undone, last_in_family);
+CREATE TABLE job_tiles (
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, box TEXT NOT NULL, phase TEXT NOT NULL,
+    before TEXT, after TEXT, held_before TEXT, held_after TEXT, findings TEXT,
+    PRIMARY KEY (job, dimension, x, z));
+CREATE INDEX job_tiles_by_place ON job_tiles (dimension, x, z, job);
+
+CREATE TABLE marks (dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, PRIMARY KEY (dimension, x, z));
+CREATE TABLE errands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, created_at REAL NOT NULL, tiles TEXT NOT NULL,
+    done INTEGER NOT NULL DEFAULT 0, error TEXT);
+CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)
+"""
+
+MIGRATIONS: tuple[str, ...] = (_FIRST,)
+"""Entry n takes a journal from schema version n to n + 1. Statements are separated by semicolons."""

@@ -1,0 +1,166 @@
+"""Block-entity contents by meaning.
+
+A server upgrades, normalises and ticks what it is given, so bytes never come back as sent. Each
+extractor below reads one thing that a player would miss, in every spelling the game has had for it.
+Timers, loot seeds and bees that come and go do not count.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mcmason.plan.items import ITEM_KEYS, bare, dig, has_stack, listed, stack_meaning, stacks, was_renamed
+from mcmason.plan.text import TEXT_IS_NBT, plain, words
+from mcmason.volume import BlockEntity
+
+_TWO_SIDED_SIGNS = 3439
+_ITEM_COMPONENTS = 3818
+
+_DYES = ["white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray", "light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"]
+_PATTERNS = dict(
+    pair.split(":")
+    for pair in """b:base bl:square_bottom_left br:square_bottom_right tl:square_top_left
+    tr:square_top_right bs:stripe_bottom ts:stripe_top ls:stripe_left rs:stripe_right cs:stripe_center
+    ms:stripe_middle drs:stripe_downright dls:stripe_downleft ss:small_stripes cr:cross sc:straight_cross
+    bt:triangle_bottom tt:triangle_top bts:triangles_bottom tts:triangles_top ld:diagonal_left
+    rd:diagonal_up_right lud:diagonal_up_left rud:diagonal_right mc:circle mr:rhombus vh:half_vertical
+    hh:half_horizontal vhr:half_vertical_right hhb:half_horizontal_bottom bo:border cbo:curly_border
+    gra:gradient gru:gradient_up bri:bricks glb:globe cre:creeper sku:skull flo:flower moj:mojang
+    pig:piglin""".split()  # noqa: SIM905
+)
+# Settings whose form changed too often to read across versions; compared within one version.
+_SETTINGS = (
+    *("Lock", "lock", "sherds", "primary_effect", "secondary_effect", "note_block_sound"),
+    *("disabled_slots", "name", "target", "pool", "final_state", "components", "is_waxed"),
+)
+_UNSET_SETTINGS = ("minecraft:empty", "minecraft:air")
+_SIGN_KEYS = ("Text1", "Text2", "Text3", "Text4", "Color", "GlowingText", "front_text", "back_text")
+_BOOKKEEPING = ("ContentVersion", "TransferCooldown", "last_interacted_slot")
+# The DataVersions at which a key was renamed or changed shape.
+_FORMAT_CHANGES: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(_SIGN_KEYS, (_TWO_SIDED_SIGNS, TEXT_IS_NBT)),
+    **dict.fromkeys((*ITEM_KEYS, "Patterns", "patterns", "Bees", "bees"), (_ITEM_COMPONENTS,)),
+    **dict.fromkeys(("Owner", "SkullOwner", "profile"), (2511, 3820)),
+    **dict.fromkeys(("Primary", "Secondary", "primary_effect", "secondary_effect"), (3568,)),
+    **dict.fromkeys(("SpawnData", "SpawnPotentials"), (2831, _ITEM_COMPONENTS, TEXT_IS_NBT)),
+    **dict.fromkeys(("Lock", "lock"), (4068,)),
+    **dict.fromkeys(("CustomName", "custom_name"), (TEXT_IS_NBT,)),
+    "sherds": (4996,),
+}
+
+
+def same_contents(a: BlockEntity | None, b: BlockEntity | None) -> bool:
+    """Whether two block entities hold the same. None stands for a freshly placed one."""
+    if a is b:
+        return True
+    detailed = a is None or b is None or a.data_version == b.data_version
+    return meaning(a, detailed) == meaning(b, detailed)
+
+
+def meaning(entity: BlockEntity | None, detailed: bool = True) -> dict[str, Any]:
+    """What a block entity holds. Without `detailed`, only what can be compared across versions."""
+    if entity is None or not entity.data:
+        return {}
+    data, version = plain(entity.data), entity.data_version
+    if not isinstance(data, dict):
+        return {}
+    if not entity.id.startswith("minecraft:"):
+        return data if has_stack(data) else {}
+    found = dict(_sign(data, version))
+    if data.get("LootTable"):  # the game loads a loot table in place of any items
+        found["loot"] = bare(data["LootTable"])
+    else:
+        found |= {slot: stack_meaning(stack, version, detailed) for slot, stack in stacks(data)}
+    title = words(data.get("CustomName") or data.get("custom_name"), version)
+    spawned = dig(data, "SpawnData", "entity", "id") or dig(data, "SpawnData", "id")
+    found |= {
+        "title": "" if title == "@" else title,  # what command blocks call themselves
+        "patterns": [_pattern(each) for each in listed(data.get("patterns") or data.get("Patterns"))],
+        "owner": _skull_owner(data),
+        "spawns": spawned and bare(spawned),
+        "command": data.get("Command"),
+    }
+    if detailed:
+        found |= {key: data.get(key) for key in _SETTINGS if data.get(key) not in _UNSET_SETTINGS}
+    return {key: value for key, value in found.items() if value}
+
+
+def holds_items(entity: BlockEntity | None) -> bool:
+    """True for a container with stacks in it, or with loot that nobody has opened yet."""
+    if entity is None:
+        return False
+    if not entity.id.startswith("minecraft:"):
+        return has_stack(entity.data)
+    return bool(entity.data.get("LootTable")) or any(stacks(entity.data))
+
+
+def item_totals(entities: Iterable[BlockEntity | None]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for entity in filter(None, entities):
+        for _, stack in stacks(plain(entity.data)):
+            name, count, *_ = stack_meaning(stack, entity.data_version, detailed=True)
+            totals[name] += count if isinstance(count, int) else 1
+    return totals
+
+
+def is_blank(entity: BlockEntity | None) -> bool:
+    """True if placing the bare block gives the same, so that no data need be sent."""
+    return entity is None or not _telling_keys(entity)
+
+
+def format_differs(entity: BlockEntity, data_version: int) -> bool:
+    """Whether a server of `data_version` would misread this data if nothing upgraded it."""
+    older, newer = sorted((entity.data_version, data_version))
+    if older == newer:
+        return False
+    changes = [version for key in _telling_keys(entity) for version in _FORMAT_CHANGES.get(key, ())]
+    for _, stack in stacks(entity.data):
+        if stack.get("components") or stack.get("tag") or was_renamed(stack):
+            if entity.data_version == older:
+                return True  # nearly every release changes some component
+            changes.append(TEXT_IS_NBT)
+    return any(older < version <= newer for version in changes)
+
+
+def _telling_keys(entity: BlockEntity) -> list[str]:
+    keys = [key for key, tag in entity.data.items() if key not in _BOOKKEEPING and _says_something(tag)]
+    if any(key in _SIGN_KEYS for key in keys) and not any(_sign(plain(entity.data), entity.data_version)):
+        return [key for key in keys if key not in _SIGN_KEYS]
+    return keys
+
+
+def _says_something(tag: Any) -> bool:
+    value = plain(tag)
+    return any(value) if isinstance(value, list) and not isinstance(tag, list) else bool(value)
+
+
+def _sign(data: dict[str, Any], version: int) -> Iterator[tuple[str, Any]]:
+    sides = {side: data.get(side) for side in ("front_text", "back_text")}
+    if sides["front_text"] is None and "Text1" in data:
+        sides["front_text"] = {
+            "messages": [data.get(f"Text{line}") for line in "1234"],
+            "color": data.get("Color"),
+            "has_glowing_text": data.get("GlowingText"),
+        }
+    for side, text in sides.items():
+        lines = [words(line, version) for line in listed(dig(text, "messages"))]
+        color, glows = dig(text, "color") or "black", bool(dig(text, "has_glowing_text"))
+        if any(lines) or glows or color != "black":
+            yield side, (lines, color, glows)
+
+
+def _pattern(layer: Any) -> tuple[str, Any]:
+    code, dye = str(dig(layer, "Pattern")), dig(layer, "Color")
+    if isinstance(dye, int):
+        return _PATTERNS.get(code, code), _DYES[dye % 16]
+    return bare(dig(layer, "pattern")), dig(layer, "color")
+
+
+def _skull_owner(data: dict[str, Any]) -> Any:
+    """The name, which the server completes with a skin by itself; for a nameless head, the skin."""
+    profile = data.get("profile") or data.get("SkullOwner") or data.get("Owner")
+    if not isinstance(profile, dict):
+        return profile
+    skins = listed(profile.get("properties") or dig(profile, "Properties", "textures"))
+    skin = [dig(each, "value") or dig(each, "Value") for each in skins]
+    return profile.get("name") or profile.get("Name") or skin

@@ -1,0 +1,63 @@
+"""Item stacks by meaning, across the format change of 1.20.5."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mcmason.plan.text import words
+
+ITEM_KEYS = ("Items", "Book", "RecordItem", "item")
+"""Where block entities keep their items."""
+
+_RENAMED = {"chain": "iron_chain", "grass": "short_grass", "grass_path": "dirt_path"}
+_RENAMED |= {"scute": "turtle_scute", "sign": "oak_sign", "rose_red": "red_dye"}
+_RENAMED |= {"cactus_green": "green_dye", "dandelion_yellow": "yellow_dye"}
+_RENAMED |= {"zombie_pigman_spawn_egg": "zombified_piglin_spawn_egg"}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """`value[key][key]…`, or None where files hold something else than expected."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def bare(name: Any) -> str:
+    return str(name).removeprefix("minecraft:")
+
+
+def was_renamed(stack: Any) -> bool:
+    return bare(dig(stack, "id")) in _RENAMED
+
+
+def stacks(data: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The stacks in a block entity, each with a label for its slot."""
+    for key in ITEM_KEYS:
+        for stack in listed(data.get(key)):
+            if bare(dig(stack, "id") or "air") != "air" and stack.get("count", stack.get("Count", 1)):
+                yield f"{key}{stack.get('Slot', 0)}", stack
+
+
+def stack_meaning(stack: dict[str, Any], data_version: int, detailed: bool) -> tuple[Any, ...]:
+    """Id and count, then all components if `detailed`, or else the parts that survive an upgrade."""
+    name = bare(stack.get("id"))
+    head = (_RENAMED.get(name, name), stack.get("count", stack.get("Count", 1)))
+    if detailed:
+        return (*head, stack.get("components") or stack.get("tag") or None)
+    title = dig(stack, "components", "minecraft:custom_name") or dig(stack, "tag", "display", "Name")
+    inner = [dig(slot, "item") for slot in listed(dig(stack, "components", "minecraft:container"))]
+    if name.endswith("shulker_box"):
+        inner += listed(dig(stack, "tag", "BlockEntityTag", "Items"))
+    packed = [stack_meaning(each, data_version, detailed) for _, each in stacks({"Items": inner})]
+    return (*head, words(title, data_version), sorted(packed, key=repr))
+
+
+def has_stack(value: Any) -> bool:
+    """Whether anything at any depth looks like a stack. For modded blocks, whose layout is unknown."""
+    if isinstance(value, dict):
+        is_stack = "id" in value and ("count" in value or "Count" in value)
+        return is_stack or any(map(has_stack, value.values()))
+    return isinstance(value, list) and any(map(has_stack, value))

@@ -1,0 +1,101 @@
+"""After writing: what landed, what our own writing explains, and what someone else did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcmason.blocks import short_name
+from mcmason.plan.compare import by_pair, compare, touching
+from mcmason.plan.contents import holds_items, item_totals, meaning
+from mcmason.plan.cover import Sweep
+from mcmason.volume import Mask, Volume
+
+_MOVES_ITEMS = ("hopper", "dropper", "crafter")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Masks over the target. Its set cells outside the first three are exactly right."""
+
+    faults: Mask
+    """Our write did not land, or not whole. Safe to send again."""
+    conflicts: Mask
+    """Something that our writing does not explain. Never sent again."""
+    drift: Mask
+    untouched: Mask
+    """The faults that are still as they were before."""
+
+
+def judge(
+    target: Volume,
+    written: Mask,
+    before: Volume,
+    seen: Volume,
+    *,
+    sweeps: Sequence[Sweep],
+    landed: Mask,
+    alone: bool,
+) -> Verdict:
+    """All volumes cover one box.
+
+    `landed` cells are taken to have been written, so that a difference there is someone's doing.
+    `alone` says that no player can have emptied a container since it was placed.
+    """
+    result = compare(target, seen)
+    if not result.inexact.any():
+        nothing = result.wrong
+        return Verdict(nothing, nothing, nothing, nothing)
+    passed_on = _passed_on_by_hoppers(target, seen, result.contents)
+    off = result.changed & ~passed_on
+    suspect = written & result.inexact & ~landed & ~passed_on
+    since = compare(before.only(suspect), seen)
+    # Being as before counts first: a dropped change of a stair's shape must not pass as drift.
+    untouched = (suspect & ~since.inexact) | (suspect & off & since.drift)
+    suspect &= off
+    faults = untouched | _only_waterlogged(target, seen, suspect) | _swept(before, seen, suspect, sweeps)
+    faults |= _arrived_blank(target, seen, suspect & result.contents, alone)
+    return Verdict(faults, off & ~faults, (result.drift | passed_on) & ~faults, untouched)
+
+
+def _passed_on_by_hoppers(target: Volume, seen: Volume, contents: Mask) -> Mask:
+    """Containers that changed only in that hoppers moved items among them."""
+    moved = contents & touching(seen.where(lambda state: short_name(state) in _MOVES_ITEMS))
+    places = target.positions(moved)
+    sent, found = (item_totals(volume.block_entities.get(at) for at in places) for volume in (target, seen))
+    return moved if sent and sent == found else np.zeros_like(moved)
+
+
+def _only_waterlogged(target: Volume, seen: Volume, mask: Mask) -> Mask:
+    def soaked(want: str, have: str) -> bool:
+        return want != have and want.replace("waterlogged=false", "waterlogged=true") == have
+
+    return by_pair(target, seen, mask, soaked).astype(np.bool_)
+
+
+def _swept(before: Volume, seen: Volume, mask: Mask, sweeps: Sequence[Sweep]) -> Mask:
+    """Cells that missed their own command and were then caught by a sweep that passed over them."""
+    swept = np.zeros_like(mask)
+    if not mask.any():
+        return swept
+    old, new = ({state: index for index, state in enumerate(each.palette)} for each in (before, seen))
+    box = seen.box
+    for sweep in sweeps:
+        if sweep.replaces in old and sweep.state in new:
+            part = sweep.box.slices(box)
+            swept[part] |= (before.cells[part] == old[sweep.replaces]) & (
+                seen.cells[part] == new[sweep.state]
+            )
+    return swept & mask
+
+
+def _arrived_blank(target: Volume, seen: Volume, mask: Mask, alone: bool) -> Mask:
+    """Blocks that lack their data. Filling a container again is safe only if nothing can have emptied it."""
+    drained = touching(seen.where(lambda state: short_name(state) in _MOVES_ITEMS))
+    blank = []
+    for at in target.positions(mask):
+        want, have = target.block_entities.get(at), seen.block_entities.get(at)
+        nothing_new = meaning(have, detailed=False).keys() <= {"title"} & meaning(want).keys()
+        if nothing_new and (not holds_items(want) or (alone and not drained[seen.index(at)])):
+            blank.append(at)
+    return target.mask_of(blank)

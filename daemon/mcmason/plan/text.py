@@ -1,0 +1,45 @@
+"""Reading NBT as plain values, and text components as the words that a player sees."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+TEXT_IS_NBT = 4290
+"""Before this DataVersion a text component is a JSON string."""
+
+
+def plain(tag: Any) -> Any:
+    """NBT as dicts, lists, strings and numbers, so that 1b equals 1 and mixed lists are unwrapped."""
+    if isinstance(tag, dict):
+        return plain(tag[""]) if tag.keys() == {""} else {str(k): plain(v) for k, v in tag.items()}
+    if isinstance(tag, list):
+        return [plain(each) for each in tag]
+    if isinstance(tag, np.ndarray):
+        return np.asarray(tag).tolist()
+    if isinstance(tag, str):
+        return str.__str__(tag)
+    return float(tag) if isinstance(tag, float) else int(tag)
+
+
+def component(value: Any, data_version: int) -> Any:
+    """A stored text component, parsed if its version stores JSON."""
+    if data_version < TEXT_IS_NBT and isinstance(value, str):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            return value
+    return value
+
+
+def words(value: Any, data_version: int) -> str:
+    """A text component without its styling."""
+    return _flatten(component(value, data_version))
+
+
+def _flatten(value: Any) -> str:
+    if isinstance(value, list):
+        return "".join(map(_flatten, value))
+    if isinstance(value, dict):
+        return _flatten([value.get("text", value.get("translate")), value.get("extra")])
+    return "" if value is None else str(value)

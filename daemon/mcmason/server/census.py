@@ -1,0 +1,47 @@
+"""Checking world files against the live server, since a save can fail and still say that it worked."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from mcmason.blocks import AIR, AIRS, block_name
+from mcmason.server.dialect import xyz
+from mcmason.server.queries import count_blocks
+from mcmason.server.session import Session
+from mcmason.volume import Box, Mask, Volume
+
+_LARGEST_COUNT = 32_768
+_MOST_COUNTS = 64
+_SAMPLED_CELLS = 8
+
+
+def disagreements(session: Session, dimension: str, files: Volume, box: Box) -> Iterator[Box]:
+    """The parts of `box` where the live world is not as `files` say.
+
+    Counting non-air cells notices any block that was placed or broken; a few named cells notice
+    another world of the same shape. Of a very large box, a random part is counted.
+    """
+    parts = list(box.split(_LARGEST_COUNT))
+    solid, not_plain_air = (
+        files.where(lambda state: state not in AIRS),
+        files.where(lambda state: state != AIR),
+    )
+    for part in random.sample(parts, min(len(parts), _MOST_COUNTS)):
+        # The game counts cave air as a block, except in a section that holds nothing but airs.
+        least, most = (np.count_nonzero(mask[part.slices(files.box)]) for mask in (solid, not_plain_air))
+        if not least <= count_blocks(session, dimension, part) <= most:
+            yield part
+    if not _samples_agree(session, dimension, files.within(box), solid[box.slices(files.box)]):
+        yield box
+
+
+def _samples_agree(session: Session, dimension: str, files: Volume, solid: Mask) -> bool:
+    cells = np.flatnonzero(solid)
+    if not cells.size:
+        return True
+    chosen = np.zeros_like(solid)
+    chosen.flat[np.random.default_rng().choice(cells, _SAMPLED_CELLS)] = True
+    tests = [f"if block {xyz(at)} {block_name(files.state_at(at))[:100]}" for at in files.positions(chosen)]
+    # A chain answers nothing when an early test fails, and a leak can wipe one reply, so ask twice.
+    return any("Test passed" in session.run(dimension=dimension, condition=" ".join(tests)) for _ in range(2))

@@ -1,0 +1,86 @@
+"""Command text, by flavor and version. Every value that goes in has been checked by its type."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from mcmason.errors import InputError
+from mcmason.volume import Box, Position
+
+OVERWORLD = "minecraft:overworld"
+Flavor = Literal["vanilla", "paper"]
+
+_DIMENSION = re.compile(r"[a-z0-9_-][a-z0-9_.-]{0,63}:[a-z0-9_-][a-z0-9_/-]{0,63}")
+_NICKNAMES = {"nether": "the_nether", "end": "the_end"}
+
+
+def dimension_id(name: str) -> str:
+    """The namespaced id for what a user typed."""
+    short = name.strip().lower().removeprefix("minecraft:")
+    full = short if ":" in short else f"minecraft:{_NICKNAMES.get(short, short)}"
+    if not _DIMENSION.fullmatch(full):
+        raise InputError(
+            f"{name[:80]!r} is not a dimension.", "Use overworld, nether, end or namespace:name."
+        )
+    return full
+
+
+def xyz(position: Position) -> str:
+    return f"{position[0]} {position[1]} {position[2]}"
+
+
+def players_in(box: Box, spectators: bool = True) -> str:
+    (x, y, z), (dx, dy, dz) = box.low, (side - 1 for side in box.size)
+    return f"@a[x={x},y={y},z={z},dx={dx},dy={dy},dz={dz}{'' if spectators else ',gamemode=!spectator'}]"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    flavor: Flavor
+    data_version: int
+    fill_limit: int = 32_768
+
+    @property
+    def has_strict(self) -> bool:
+        return self.data_version >= 4325
+
+    @property
+    def has_templates(self) -> bool:
+        return self.data_version >= 3105
+
+    @property
+    def template_folder(self) -> str:
+        return "structure" if self.data_version >= 4786 else "structures"
+
+    @property
+    def fill_limit_rule(self) -> str | None:
+        if self.data_version >= 4671:
+            return "max_block_modifications"
+        return "commandModificationBlockLimit" if self.data_version >= 3337 else None
+
+    def usual_heights(self, dimension: str) -> tuple[int, int]:
+        """The lowest and highest y, unless a data pack changes them."""
+        return (-64, 319) if dimension == OVERWORLD and self.data_version >= 2860 else (0, 255)
+
+    def line(self, command: str = "", dimension: str = OVERWORLD, condition: str = "") -> str:
+        """The text to send for `command` in `dimension`, run only if `condition` holds."""
+        clauses = ["" if dimension == OVERWORLD else f"in {dimension}", condition]
+        if any(clauses):
+            command = " ".join(filter(None, ["execute", *clauses, command and f"run {command}"]))
+        # A plugin can take over a bare name; the namespaced one is unknown to vanilla.
+        return f"minecraft:{command}" if self.flavor == "paper" else command
+
+    def fill(self, box: Box, state: str, replaces: str | None) -> str:
+        only = f" replace {replaces}" if replaces else ""
+        return f"fill {xyz(box.low)} {xyz(box.high)} {state}{only}{self._strict}"
+
+    def setblock(self, position: Position, block: str) -> str:
+        return f"setblock {xyz(position)} {block}{self._strict}"
+
+    def place(self, template: str, position: Position) -> str:
+        options = " none none 1.0 0 strict" if self.has_strict else ""
+        return f"place template {template} {xyz(position)}{options}"
+
+    @property
+    def _strict(self) -> str:
+        return " strict" if self.has_strict else ""

@@ -1,0 +1,96 @@
+"""What a server's folder says about it: where RCON listens and where the world is."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import javaproperties
+
+from mcmason.errors import SetupError
+from mcmason.world import WorldFolder
+
+_DEFAULT_PORT = 25575
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    password: str = field(repr=False)
+    tls: bool = False
+
+
+@dataclass(frozen=True)
+class RconOverrides:
+    """Settings that win over server.properties."""
+
+    host: str | None = None
+    port: int | None = None
+    password: str | None = field(default=None, repr=False)
+    tls: bool = False
+
+    def alone(self) -> Address:
+        """The address of a server whose files we cannot see."""
+        if not self.host or not self.password:
+            raise SetupError(
+                "Without the server's folder, the RCON host and password must be given.",
+                "Set MCMASON_RCON_HOST, MCMASON_RCON_PASSWORD and, if it is not 25575, MCMASON_RCON_PORT.",
+            )
+        return Address(self.host, self.port or _DEFAULT_PORT, self.password, self.tls)
+
+
+class ServerFolder:
+    """Files are read afresh on each call, since a restart can change them."""
+
+    def __init__(self, path: Path, overrides: RconOverrides) -> None:
+        self.path = path
+        self.log = path / "logs" / "latest.log"
+        self._overrides = overrides
+
+    def properties(self) -> dict[str, str]:
+        file = self.path / "server.properties"
+        try:
+            data = file.read_bytes()
+            try:
+                text = data.decode("utf-8-sig")
+            except UnicodeDecodeError:  # the game falls back in the same way
+                text = data.decode("latin-1")
+            return javaproperties.loads(text)
+        except (FileNotFoundError, NotADirectoryError):
+            raise SetupError(
+                f"There is no server.properties in {self.path}.",
+                "Point --server at the folder that the server runs in, or make one with `mcmason sandbox DIR`.",
+            ) from None
+        except (OSError, ValueError) as error:
+            raise SetupError(
+                f"{file} cannot be read: {error}.", "Run mcmason as the server's user."
+            ) from None
+
+    def address(self) -> Address:
+        properties, given = self.properties(), self._overrides
+        if properties.get("enable-rcon", "").lower() != "true":
+            raise SetupError(
+                f"RCON is turned off in {self.path / 'server.properties'}.",
+                "Set enable-rcon=true and an rcon.password there, then restart the server.",
+            )
+        password = given.password or properties.get("rcon.password")
+        if not password:
+            raise SetupError(
+                "rcon.password is empty, so the server does not start RCON.",
+                "Set it in server.properties, then restart the server.",
+            )
+        port = str(given.port or properties.get("rcon.port", _DEFAULT_PORT))
+        if not (port.isdecimal() and 0 < int(port) < 65536):
+            raise SetupError(f"rcon.port is {port!r}, which is no port.", "Mend it in server.properties.")
+        # The server binds RCON to server-ip when that is set.
+        bound = properties.get("server-ip", "").strip()
+        host = given.host or (bound if bound not in ("", "0.0.0.0", "::") else "127.0.0.1")
+        return Address(host, int(port), password, given.tls)
+
+    def world(self) -> WorldFolder:
+        path = self.path / self.properties().get("level-name", "world")
+        if not path.is_dir():
+            raise SetupError(
+                f"The world folder {path} is missing.",
+                "Check level-name in server.properties, and start the server once so that it makes the world.",
+            )
+        return WorldFolder(path)

@@ -1,0 +1,89 @@
+"""Questions that change nothing on the server."""
+
+import re
+
+from mcmason.errors import InputError, UnavailableError
+from mcmason.server.dialect import players_in, xyz
+from mcmason.server.session import Session, sole_number
+from mcmason.volume import Box, Chunk
+
+_CHUNK = re.compile(r"\[(-?\d+), (-?\d+)\]")
+_NUMBER = r"(-?[\d.]+(?:E-?\d+)?)d"
+_PLAYER_POSITION = re.compile(rf"(\w+)\W* has the following entity data: \[{_NUMBER}, {_NUMBER}, {_NUMBER}\]")
+_BAD_STATE = re.compile(r"Unknown block type|does not have property|does not accept")
+
+
+def game_time(session: Session) -> int:
+    return session.ask(lambda reply: sole_number(r"time is (\d+)", reply), "time query gametime")
+
+
+def forced_chunks(session: Session, dimension: str) -> set[Chunk]:
+    """Read strictly: an empty or foreign reply taken for "none" would cost the owner their marks."""
+    listing = re.compile(
+        rf"(A|\d+) force loaded chunks? (?:was|were) found in {re.escape(dimension)} at: ((?:{_CHUNK.pattern}(?:, )?)+)"
+    )
+
+    def read(reply: str) -> set[Chunk] | None:
+        if f"Unknown dimension '{dimension}'" in reply:
+            raise InputError(f"The server has no dimension {dimension}.", "Use overworld, nether or end.")
+        if len(re.findall(r"force loaded chunk", reply)) != 1:
+            return None
+        if found := listing.search(reply):
+            chunks = {(int(x), int(z)) for x, z in _CHUNK.findall(found[2])}
+            return chunks if len(chunks) == int(found[1].replace("A", "1")) else None
+        return set() if f"No force loaded chunks were found in {dimension}" in reply else None
+
+    return session.ask(read, "forceload query", dimension)
+
+
+def passes(session: Session, dimension: str, condition: str) -> bool:
+    return session.ask(_outcome, dimension=dimension, condition=condition)
+
+
+def count_blocks(session: Session, dimension: str, box: Box) -> int:
+    """The live number of non-air cells in a box of at most 32,768: comparing it with itself counts them."""
+
+    def read(reply: str) -> int | None:
+        return sole_number(r"Test passed\W+[Cc]ount: (\d+)", reply) if _outcome(reply) else None
+
+    corner = xyz(box.low)
+    return session.ask(
+        read, dimension=dimension, condition=f"if blocks {corner} {xyz(box.high)} {corner} masked"
+    )
+
+
+def knows_state(session: Session, state: str) -> bool:
+    """Parsing comes before any look at the world, so the position does not matter."""
+
+    def read(reply: str) -> bool | None:
+        if _BAD_STATE.search(reply):
+            return False
+        return True if re.search(r"Test (passed|failed)|That position is", reply) else None
+
+    return session.ask(read, condition=f"if block 0 0 0 {state}")
+
+
+def anyone_in(session: Session, dimension: str, box: Box) -> bool:
+    """Errs towards yes, which only makes a job more careful."""
+    reply = session.run(dimension=dimension, condition=f"if entity {players_in(box)}")
+    return reply.strip() != "Test failed"
+
+
+def bodies_in(session: Session, dimension: str, box: Box) -> dict[str, Box]:
+    """The cells that each player in `box` takes up, spectators aside."""
+    reply = session.run("data get entity @s Pos", dimension, f"as {players_in(box, spectators=False)}")
+    bodies = {}
+    for name, *numbers in _PLAYER_POSITION.findall(reply):
+        x, y, z = map(float, numbers)
+        low = (int((x - 0.299) // 1), int(y // 1), int((z - 0.299) // 1))
+        bodies[name] = Box(low, (int((x + 0.299) // 1), int((y + 1.799) // 1), int((z + 0.299) // 1)))
+    return bodies
+
+
+def _outcome(reply: str) -> bool | None:
+    if "out of this world" in reply:
+        raise InputError("The box reaches past this dimension's height limit.", "Give a different y.")
+    if "not loaded" in reply:
+        raise UnavailableError("The server has not loaded the chunks that were asked for.", "Try again.")
+    outcomes = re.findall(r"Test (passed|failed)", reply)
+    return outcomes[0] == "passed" if len(outcomes) == 1 else None

@@ -1,0 +1,113 @@
+"""The RCON wire: mcrcon, kept to the limits of the game's own listener."""
+
+import socket
+import struct
+
+from mcrcon import MCRcon
+
+from mcmason.errors import SetupError, UnavailableError
+
+LONGEST_COMMAND = 1446
+"""Bytes. The server reads once, at most 1460 bytes, and hangs up unless that is one whole packet."""
+
+_FRAGMENT_CHARS = 4096
+_LARGEST_PACKET = 4 * _FRAGMENT_CHARS
+_LOGIN, _COMMAND, _END_MARKER = 3, 2, 200
+
+
+class ConnectionLostError(UnavailableError):
+    """The link broke while a command was out, so the command may or may not have run."""
+
+
+class Rcon(MCRcon):
+    """Unlike its base it works off the main thread, notices a closed socket, waits for the late
+    fragments of a long reply and does not sleep after each command."""
+
+    def __init__(self, host: str, port: int, password: str, tls: bool = False, timeout: float = 90) -> None:
+        # The base's __init__ is skipped because it installs a SIGALRM handler.
+        self.host, self.port, self.password = host, port, password
+        self.tlsmode, self.timeout = int(tls), timeout
+        self._link: socket.socket | None = None
+        self._request_id = 0
+
+    @property
+    def socket(self) -> socket.socket | None:
+        return self._link
+
+    @socket.setter
+    def socket(self, link: "socket.socket | None") -> None:
+        # The base connects as soon as it has made the socket; this is the only place to bound that.
+        if link is not None:
+            link.settimeout(self.timeout)
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._link = link
+
+    def connect(self) -> None:
+        try:
+            super().connect()
+        except OSError as error:
+            self.disconnect()
+            raise UnavailableError(
+                f"Nothing answers RCON at {self.host}:{self.port} ({error.strerror or error}).",
+                "Start the server. If you have just enabled RCON, restart it.",
+            ) from None
+
+    def command(self, command: str) -> str:
+        return self._send(_COMMAND, command)
+
+    def _send(self, out_type: int, out_data: str) -> str:
+        try:
+            return self._exchange(out_type, out_data)
+        except OSError as error:
+            self.disconnect()
+            raise ConnectionLostError(
+                f"The RCON connection to {self.host}:{self.port} broke ({error.strerror or error}).",
+                "Check that the server is running, and that this is its RCON port and not its game port.",
+            ) from None
+        except BaseException:
+            self.disconnect()  # a reply may still be on its way, and would answer the next command
+            raise
+
+    def _exchange(self, kind: int, text: str) -> str:
+        request = self._write(kind, text)
+        answered, reply = self._read_packet()
+        if answered == -1:
+            raise SetupError(
+                f"The server at {self.host}:{self.port} refused the RCON password.",
+                "Check rcon.password in server.properties, and restart the server if you changed it.",
+            )
+        if answered != request:
+            raise OSError("the reply belongs to another request")
+        if len(reply.encode("utf-16-le")) // 2 < _FRAGMENT_CHARS:
+            return reply
+        # Replies have no end mark. An unknown request is answered only after the last fragment.
+        marker = self._write(_END_MARKER, "")
+        while (packet := self._read_packet())[0] != marker:
+            reply += packet[1]
+        return reply
+
+    def _write(self, kind: int, text: str) -> int:
+        body = text.encode()
+        if len(body) > LONGEST_COMMAND or b"\0" in body:
+            raise ValueError("An RCON request is at most 1446 bytes and holds no NUL.")
+        if self._link is None:
+            raise OSError("not connected")
+        self._request_id = self._request_id % 0x7FFFFFFF + 1
+        self._link.sendall(struct.pack("<iii", len(body) + 10, self._request_id, kind) + body + b"\0\0")
+        return self._request_id
+
+    def _read_packet(self) -> tuple[int, str]:
+        (length,) = struct.unpack("<i", self._read(4))
+        if not 10 <= length <= _LARGEST_PACKET:
+            raise OSError("the reply is not RCON")
+        packet = self._read(length)
+        return struct.unpack_from("<i", packet)[0], packet[8:-2].decode(errors="replace")
+
+    def _read(self, length: int) -> bytes:
+        data = b""
+        while len(data) < length:
+            received = self._link.recv(length - len(data)) if self._link else b""
+            if not received:
+                raise OSError("closed by the server")
+            data += received
+        return data

@@ -1,0 +1,132 @@
+"""One RCON connection to a server whose flavor and version are known."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self, TypeVar
+
+from mcmason.blocks import OLDEST_VERSION, data_version_of
+from mcmason.errors import InputError, SetupError, UnavailableError
+from mcmason.server.dialect import OVERWORLD, Dialect, Flavor
+from mcmason.server.folder import Address
+from mcmason.server.rcon import Rcon
+
+T = TypeVar("T")
+
+_ASKING_ATTEMPTS = 6
+_BUSY_SECONDS = 0.02
+_COLOUR = re.compile("§.")
+_UNKNOWN_COMMAND = re.compile(r"Unknown (or incomplete )?command")
+
+
+class Session:
+    """Use as a context manager. After a `ConnectionLostError`, open a new one and look at the world."""
+
+    def __init__(self, address: Address, stored_version: int | None) -> None:
+        """`stored_version` serves for servers that do not tell theirs."""
+        self._rcon = Rcon(address.host, address.port, address.password, address.tls)
+        self._stored_version = stored_version
+        self._busy_seconds = 0.0
+        self.sent = 0
+        self.players_online = 0
+        """As of the last `count_players`. While there are any, the game gets half of the time."""
+        self.dialect: Dialect
+
+    def __enter__(self) -> Self:
+        self._rcon.connect()
+        try:
+            self._identify()
+        except BaseException:
+            self._rcon.disconnect()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._rcon.disconnect()
+
+    def run(self, command: str = "", dimension: str = OVERWORLD, condition: str = "") -> str:
+        """Send once. A failure is text like a success, and on vanilla it may be another tool's."""
+        return self._send(self.dialect.line(command, dimension, condition))
+
+    def ask(
+        self,
+        read: Callable[[str], T | None],
+        command: str = "",
+        dimension: str = OVERWORLD,
+        condition: str = "",
+    ) -> T:
+        """Send a command that changes nothing until `read` makes sense of the reply."""
+        return self._ask(read, self.dialect.line(command, dimension, condition))
+
+    def count_players(self) -> int:
+        self.players_online = self.ask(_player_count, "list")
+        return self.players_online
+
+    def _send(self, line: str) -> str:
+        started = time.monotonic()
+        self.sent += 1
+        reply = self._rcon.command(line)
+        if self.players_online:
+            self._busy_seconds += time.monotonic() - started
+            if self._busy_seconds > _BUSY_SECONDS:
+                time.sleep(min(self._busy_seconds, 1))
+                self._busy_seconds = 0
+        return _COLOUR.sub("", reply)
+
+    def _ask(self, read: Callable[[str], T | None], line: str) -> T:
+        for attempt in range(_ASKING_ATTEMPTS):
+            time.sleep(0.02 * attempt)
+            reply = self._send(line)
+            if (answer := read(reply)) is not None:
+                return answer
+        raise UnavailableError(
+            f"The server's answer to `{line[:80]}` makes no sense: {reply[:160]!r}.",
+            "Another RCON tool may be talking at the same time, or a plugin has changed the reply.",
+        )
+
+    def _identify(self) -> None:
+        flavor = self._ask(_flavor, "minecraft:list")
+        version = _told_version(self._send("version")) or self._stored_version
+        if version is None or version < OLDEST_VERSION:
+            raise SetupError(
+                "The server does not tell its version, or is older than 1.13.",
+                "Set `game` (MCMASON_GAME) to its release, such as 1.20.4.",
+            )
+        self.dialect = Dialect(flavor, version)
+        if rule := self.dialect.fill_limit_rule:
+            limit = self.ask(lambda reply: _fill_limit(reply, rule), f"gamerule {rule}")
+            self.dialect = replace(self.dialect, fill_limit=min(limit, self.dialect.fill_limit))
+        self.count_players()
+
+
+def sole_number(pattern: str, reply: str) -> int | None:
+    """The number that `pattern` captures, unless leaked text makes it ambiguous."""
+    found = set(re.findall(pattern, reply))
+    return int(found.pop()) if len(found) == 1 else None
+
+
+def _player_count(reply: str) -> int | None:
+    return sole_number(r"There are (\d+) of a max", reply)
+
+
+def _flavor(reply: str) -> Flavor | None:
+    if _UNKNOWN_COMMAND.search(reply) and "minecraft:list" in reply:
+        return "vanilla"
+    # Only vanilla has a shared buffer, so a player list with anything before it has leaked.
+    return "paper" if reply.startswith("There are") and reply.count("There are") == 1 else None
+
+
+def _told_version(reply: str) -> int | None:
+    if release := re.search(r"\(MC: ([\d.]+)\)", reply):
+        try:
+            return data_version_of(release[1])
+        except InputError:
+            return None
+    return sole_number(r"(?<!_)data = (\d+)", reply)
+
+
+def _fill_limit(reply: str, rule: str) -> int | None:
+    if "Incorrect argument" in reply:  # a snapshot, or a fork, that names the rule otherwise
+        return Dialect.fill_limit
+    return sole_number(rule + r" is currently set to:? (\d+)", reply)

@@ -1,0 +1,107 @@
+"""Commands for one cell that has, or gets, block-entity data."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import nbtlib
+
+from mcmason.blocks import block_name
+from mcmason.plan import format_differs, is_blank
+from mcmason.server.dialect import Dialect, xyz
+from mcmason.server.rcon import LONGEST_COMMAND
+from mcmason.server.snbt import UnwritableError, in_parts, snbt
+from mcmason.volume import BlockEntity, Position
+
+_STORAGE = "storage mcmason:staging"
+_STAGING_ROOM = LONGEST_COMMAND - len(f"minecraft:data modify {_STORAGE} ")
+_LONGEST_STACK_TEST = 700
+_STACK_KEYS = ("Slot", "id", "count", "Count")
+_LISTS_ITEMS = (
+    "barrel blast_furnace brewing_stand campfire chest chiseled_bookshelf crafter dispenser dropper"
+)
+_LISTS_ITEMS += " furnace hopper shelf shulker_box smoker trapped_chest"
+_ITEM_KEYS = {f"minecraft:{kind}": "Items" for kind in _LISTS_ITEMS.split()}
+_ITEM_KEYS |= {
+    "minecraft:lectern": "Book",
+    "minecraft:jukebox": "RecordItem",
+    "minecraft:decorated_pot": "item",
+}
+
+
+class Cell(NamedTuple):
+    state: str
+    entity: BlockEntity | None
+
+
+class Step(NamedTuple):
+    command: str
+    condition: str | None = None
+    """None for a command that touches no dimension."""
+
+
+def is_container(entity: BlockEntity | None) -> bool:
+    return entity is not None and entity.id in _ITEM_KEYS
+
+
+def commands_can_carry(entity: BlockEntity, data_version: int) -> bool:
+    """Nothing upgrades the data in a command, and one value cannot be split between commands."""
+    if format_differs(entity, data_version):
+        return False
+    try:
+        list(in_parts("data", entity.data, _STAGING_ROOM, data_version))
+    except UnwritableError:
+        return False
+    return True
+
+
+def unchanged(at: Position, old: Cell, data_version: int) -> str:
+    """An `execute` condition that holds while the cell is as `old`, its stacks included."""
+    place = f"block {xyz(at)}"
+    if old.entity is None or (key := _ITEM_KEYS.get(old.entity.id)) is None:
+        return f"if {place} {old.state}"
+    held = old.entity.data.get(key)
+    if key != "Items":
+        return f"if {place} {old.state} {'if' if held else 'unless'} data {place} {key}"
+    # NBT in a test is a subset, so it proves only that stacks are there. The list's length does the rest.
+    stacks = [] if format_differs(old.entity, data_version) else list(held or ())
+    listed = ""
+    for stack in stacks:
+        brief = snbt(nbtlib.Compound({k: v for k, v in stack.items() if k in _STACK_KEYS}), data_version)
+        if len(listed) + len(brief) < _LONGEST_STACK_TEST:
+            listed += f",{brief}"
+    data = f"{{Items:[{listed[1:]}]}}" if listed else ""
+    count = len(held or ())
+    last = f" if data {place} Items[{count - 1}]" if count else ""
+    return f"if {place} {old.state}{data}{last} unless data {place} Items[{count}]"
+
+
+def steps(at: Position, old: Cell, new: Cell, dialect: Dialect, dimension: str) -> list[Step]:
+    """Commands that turn `old` into `new`, if the cell still is `old` or that is unset. One, where it fits."""
+    version = dialect.data_version
+    guard = unchanged(at, old, version) if old.state else ""
+    data = new.entity.data if new.entity and not is_blank(new.entity) else nbtlib.Compound()
+    if old.state == new.state and not dialect.has_strict:
+        # Here `setblock` would empty the container and then fail, as the state is the same.
+        stale = [
+            key for key in (old.entity.data if old.entity else ()) if key not in data and key.isidentifier()
+        ]
+        removals = [
+            Step(f"data remove block {xyz(at)} {key}", f"if block {xyz(at)} {new.state}") for key in stale
+        ]
+        return [*_merged(at, data, guard, version), *removals]
+    # A block that only changes its properties keeps its data, unless it is given some.
+    text = snbt(data, version) if data or block_name(old.state) == block_name(new.state) else ""
+    whole = Step(dialect.setblock(at, new.state + text), guard)
+    if len(dialect.line(whole.command, dimension, guard).encode()) <= LONGEST_COMMAND:
+        return [whole]
+    empty = Cell(new.state, new.entity and BlockEntity(new.entity.id, nbtlib.Compound(), version))
+    *staging, merge, tidy = _merged(at, data, unchanged(at, empty, version), version)
+    return [*staging, Step(dialect.setblock(at, new.state + "{}"), guard), merge, tidy]
+
+
+def _merged(at: Position, data: nbtlib.Compound, guard: str, data_version: int) -> Iterator[Step]:
+    """Long data is put together in command storage, so that the block gets all of it or none."""
+    for tail in in_parts("data", data, _STAGING_ROOM, data_version):
+        yield Step(f"data modify {_STORAGE} {tail}")
+    yield Step(f"data modify block {xyz(at)} {{}} merge from {_STORAGE} data", guard)
+    yield Step(f"data remove {_STORAGE} data")

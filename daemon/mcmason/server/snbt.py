@@ -1,0 +1,84 @@
+"""NBT as command text."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import nbtlib
+import numpy as np
+
+NEW_SNBT = 4325
+"""1.21.5 brought escapes and mixed lists."""
+
+_BARE_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
+_NEEDS_ESCAPE = re.compile("[\0-\x1f\x7f\ud800-\udfff]")
+_SUFFIXES = {nbtlib.Byte: "b", nbtlib.Short: "s", nbtlib.Int: "", nbtlib.Long: "L"}
+_ARRAYS = {nbtlib.ByteArray: ("B", "b"), nbtlib.IntArray: ("I", ""), nbtlib.LongArray: ("L", "L")}
+
+
+class UnwritableError(ValueError):
+    """A value that no command can carry."""
+
+
+def snbt(tag: Any, data_version: int) -> str:
+    if isinstance(tag, dict):
+        return (
+            "{" + ",".join(f"{_key(k, data_version)}:{snbt(v, data_version)}" for k, v in tag.items()) + "}"
+        )
+    if isinstance(tag, list):
+        return "[" + ",".join(snbt(each, data_version) for each in _elements(tag)) + "]"
+    if isinstance(tag, str):
+        return _quoted(tag, data_version)
+    if isinstance(tag, np.ndarray):
+        prefix, suffix = _ARRAYS[type(tag)]
+        return f"[{prefix};" + ",".join(f"{each}{suffix}" for each in np.asarray(tag).tolist()) + "]"
+    if isinstance(tag, float):
+        if not math.isfinite(tag):
+            raise UnwritableError("a number that is not finite")
+        text = np.format_float_scientific(float(tag), trim="0").replace("+", "")
+        return text + ("f" if isinstance(tag, nbtlib.Float) else "d")
+    return f"{int(tag)}{_SUFFIXES[type(tag)]}"
+
+
+def in_parts(path: str, tag: Any, room: int, data_version: int, append: bool = False) -> Iterator[str]:
+    """Tails of `data modify` commands, each within `room` bytes, that build `tag` at `path`."""
+    verb = f"{path} {'append' if append else 'set'} value "
+    whole = verb + snbt(tag, data_version)
+    if len(whole.encode()) <= room:
+        yield whole
+        return
+    inside = f"{path}[-1]" if append else path
+    if len(verb.encode()) + 2 > room or not isinstance(tag, dict | list):
+        raise UnwritableError("a single value that is longer than a command")
+    if isinstance(tag, dict):
+        yield verb + "{}"
+        for key, value in tag.items():
+            if not key or _NEEDS_ESCAPE.search(key):  # paths have no escapes
+                raise UnwritableError("a key that no path can name")
+            yield from in_parts(f"{inside}.{_key(key, data_version)}", value, room, data_version)
+    else:
+        yield verb + "[]"
+        for element in _elements(tag):
+            yield from in_parts(inside, element, room, data_version, append=True)
+
+
+def _elements(tags: list[Any]) -> list[Any]:
+    """A mixed list is stored with its non-compounds wrapped, and typed without."""
+    return [each[""] if isinstance(each, dict) and each.keys() == {""} else each for each in tags]
+
+
+def _key(key: str, data_version: int) -> str:
+    if not key:
+        raise UnwritableError("an empty key")
+    return key if _BARE_KEY.fullmatch(key) else _quoted(key, data_version)
+
+
+def _quoted(text: str, data_version: int) -> str:
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    if data_version >= NEW_SNBT:
+        text = _NEEDS_ESCAPE.sub(lambda found: "\\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+    elif _UNSENDABLE.search(text):
+        raise UnwritableError("a character that RCON cannot carry")
+    return f'"{text}"'

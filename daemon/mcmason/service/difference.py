@@ -1,0 +1,80 @@
+"""How one set of blocks differs from another."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from pydantic import BaseModel, computed_field
+
+from mcmason.blocks import AIR, AIRS
+from mcmason.jobs.results import Cells
+from mcmason.plan import Clusters, at_version, compare
+from mcmason.volume import UNSET, Position, Volume
+
+_LISTED_CLUSTERS = 20
+
+
+class Cluster(BaseModel):
+    low: Position
+    high: Position
+    cells: int
+
+
+class Difference(BaseModel):
+    compared: int = 0
+    missing: Cells = Cells()
+    """Air where a block should be."""
+    extra: Cells = Cells()
+    """A block where air should be."""
+    wrong: Cells = Cells()
+    """Another block or state."""
+    contents: Cells = Cells()
+    """The right block, holding something else."""
+    drift: int = 0
+    """Changed by the game itself. No difference."""
+    unknown: int = 0
+    """In chunks that the world's files do not have."""
+    clusters: list[Cluster] = []
+    """The boxes that the differences gather in, largest first."""
+    more_clusters: int = 0
+    files_age_seconds: float | None = None
+    """How long ago the server last wrote the region files that were read."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def differing(self) -> int:
+        return self.missing.count + self.extra.count + self.wrong.count + self.contents.count
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def identical(self) -> bool:
+        return not self.differing and not self.unknown
+
+
+def difference(parts: Iterable[tuple[Volume, Volume]]) -> Difference:
+    """Over pairs of what is wanted and what is there, each pair within one tile."""
+    total, clusters = Difference(), Clusters()
+    for want, have in parts:
+        result = compare(want, have)
+        missing = result.wrong & have.where(AIRS.__contains__)
+        extra = result.wrong & want.where(AIRS.__contains__)
+        total.missing += Cells.of(want, have, missing)
+        total.extra += Cells.of(want, have, extra)
+        total.wrong += Cells.of(want, have, result.wrong & ~missing & ~extra)
+        total.contents += Cells.of(want, have, result.contents)
+        total.compared += int(np.count_nonzero(want.cells))
+        total.drift += int(np.count_nonzero(result.drift))
+        total.unknown += int(np.count_nonzero(result.unknown))
+        clusters.add(want, result.wrong | result.contents)
+    found = clusters.largest_first()
+    total.clusters = [
+        Cluster(low=box.low, high=box.high, cells=cells) for box, cells in found[:_LISTED_CLUSTERS]
+    ]
+    total.more_clusters = len(found) - len(total.clusters)
+    return total
+
+
+def between_files(first: Volume, second: Volume) -> Difference:
+    """Lowest corners together. What a file does not cover counts as air."""
+    box, version = first.box.joined(second.box), max(first.data_version, second.data_version)
+    air = Volume(box.low, (UNSET, AIR), np.ones(box.shape, np.uint16), version)
+    return difference([(air.under(at_version(first, version)), air.under(at_version(second, version)))])

@@ -1,0 +1,94 @@
+"""One process's hold on a server: its journal, and the writer that it becomes when there is no other."""
+
+import time
+from collections.abc import Callable
+
+from filelock import FileLock, Timeout
+
+from mcmason.errors import SetupError, UnavailableError
+from mcmason.jobs.journal import Journal
+from mcmason.jobs.results import PENDING_STATES, JobResult, Progress
+from mcmason.jobs.tiles import Tile
+from mcmason.jobs.writer import Writer
+from mcmason.server import ServerFolder
+from mcmason.service.settings import Settings
+
+Listener = Callable[[Progress], None]
+
+_POLL_SECONDS = 0.03
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.server = ServerFolder(settings.server_folder, settings.rcon)
+        self.server.properties()  # so that a wrong folder is named before a journal is made in it
+        self.journal = Journal(settings.state_folder)
+        self.writer = Writer(self.journal, self.server, settings.policy, settings.timing, settings.history)
+        self.daemon_lock = FileLock(settings.state_folder / "daemon.lock", thread_local=False)
+
+    @property
+    def daemon_running(self) -> bool:
+        probe = FileLock(self.daemon_lock.lock_file)
+        try:
+            with probe.acquire(timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    @property
+    def data_version(self) -> int | None:
+        """The server's, without asking it."""
+        return self.server.world().data_version() or (self.journal.note("server") or {}).get("data_version")
+
+    def wait(self, job: int, listener: Listener | None) -> JobResult:
+        """Until the job has ended or cannot go on for now."""
+        jobs, told = self.journal.jobs, None
+
+        def ended() -> bool:
+            state = jobs.get(job).state
+            return state not in PENDING_STATES or (state != "running" and self.journal.paused)
+
+        def tell(progress: Progress) -> None:
+            nonlocal told
+            progress = progress if progress.job == job else Progress(job=job, step="queued", fraction=0)
+            if listener and progress != told:
+                listener(progress)
+            told = progress
+
+        def stuck() -> bool:
+            result = jobs.result(job)
+            tell(result.progress or told or Progress(job=job, step="queued", fraction=0))
+            return result.error is not None
+
+        try:
+            self._drive(ended, stuck, tell)
+        except (UnavailableError, SetupError):
+            if jobs.result(job).error is None:
+                raise
+        return jobs.result(job)
+
+    def freshen(self, tiles: list[Tile]) -> None:
+        """Have the server save these tiles, generating any chunk that it lacks, and check that it did."""
+        errands = self.journal.errands
+        errand = errands.add(tiles)
+        try:
+            self._drive(lambda: errands.is_done(errand), lambda: False, lambda _: None)
+        finally:
+            errands.drop(errand)
+
+    def _drive(self, done: Callable[[], bool], give_up: Callable[[], bool], listener: Listener) -> None:
+        """Be the writer until `done`. While another process is, wait for it unless `give_up`."""
+        while not done():
+            try:
+                self.writer.lock.acquire(timeout=0)
+            except Timeout:
+                if give_up():
+                    return
+                time.sleep(_POLL_SECONDS)
+                continue
+            try:
+                while not done():
+                    if self.writer.stopping.is_set() or not self.writer.step(listener):
+                        return
+            finally:
+                self.writer.lock.release()

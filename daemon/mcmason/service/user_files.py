@@ -1,0 +1,75 @@
+"""Reading the TOML and JSON that people write, and saying plainly what is wrong with it."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from mcmason.errors import InputError, MasonError
+
+_LARGEST_BYTES = 1 << 20
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """A `.json` file, or else TOML. Raises InputError."""
+    kind = "JSON" if path.suffix.lower() == ".json" else "TOML"
+    try:
+        if path.stat().st_size > _LARGEST_BYTES or not path.is_file():
+            raise InputError(f"{path.name} is not a settings file of at most 1 MB.", "Check the path.")
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data))  # by byte order mark, as Notepad saves
+        table = json.loads(text) if kind == "JSON" else tomllib.loads(text)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read: {error.strerror}.", "Check the path and its permissions."
+        ) from None
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path.name} is neither UTF-8 nor UTF-16 text.", "Save it again as UTF-8."
+        ) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid {kind}: {error}.", _syntax_hint(text)) from None
+    if not isinstance(table, dict):
+        raise InputError(f"{path.name} holds no keys.", 'Write an object, such as {"at": [100, 64, -20]}.')
+    return table
+
+
+@contextmanager
+def explained(model: type[BaseModel], origin: str, kind: type[MasonError] = InputError) -> Iterator[None]:
+    """Turn a failed validation of `model` into one sentence. Values are not quoted: one may be a password."""
+    try:
+        yield
+    except InputError as error:
+        raise kind(f"{origin}: {error.message}", error.hint) from None
+    except ValidationError as error:
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        *parents, key = [str(part) for part in problem["loc"] if isinstance(part, str)] or ["it"]
+        name = ".".join([*parents, key])
+        if problem["type"] != "extra_forbidden":
+            cause = "is missing" if problem["type"] == "missing" else f"is wrong: {problem['msg'].lower()}"
+            raise kind(f"{origin}: {name} {cause}.", "Correct it and try again.") from None
+        keys = list(_keys(model, parents))
+        close = get_close_matches(key.lower().replace("-", "_"), keys, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The keys here are: {', '.join(keys)}."
+        raise kind(f"{origin}: unknown key {name}.", hint) from None
+
+
+def _keys(model: type[BaseModel], parents: list[str]) -> Iterator[str]:
+    if not parents:
+        yield from (field.alias or name for name, field in model.model_fields.items())
+        return
+    annotation = model.model_fields[parents[0]].annotation
+    for inner in (annotation, *get_args(annotation)):
+        if isinstance(inner, type) and issubclass(inner, BaseModel):
+            yield from _keys(inner, parents[1:])
+
+
+def _syntax_hint(text: str) -> str:
+    if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
+        return "It has curly quotes, as a word processor types them; use straight ones."
+    return 'Text and paths go in quotes, with / rather than \\, and a position is [100, 64, -20] or "100 64 -20".'

@@ -1,0 +1,90 @@
+"""The daemon's half of the service: being the writer for as long as the process lives."""
+
+import logging
+import threading
+import time
+from typing import Self
+
+from filelock import Timeout
+
+from mcmason.errors import MasonError, SetupError
+from mcmason.service.runtime import Runtime
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.05
+_LONGEST_BACKOFF_SECONDS = 30
+
+
+class Worker:
+    """A context manager that runs every job, from any process, on a thread of its own.
+
+    Leaving it stops a running job between two commands; the next writer finishes that job.
+    """
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._thread = threading.Thread(target=self._run, name="mcmason-writer", daemon=True)
+        self._active_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        try:
+            self._runtime.daemon_lock.acquire(timeout=1)
+        except Timeout:
+            raise SetupError(
+                f"Another daemon is already serving {self._runtime.server.path}.",
+                "One daemon serves one server.",
+            ) from None
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        stopping = self._runtime.writer.stopping
+        stopping.set()
+        self._thread.join()
+        stopping.clear()
+        self._runtime.daemon_lock.release()
+
+    @property
+    def silent_seconds(self) -> float:
+        """Since the writer last showed life, for a watchdog. One slow command can take 90."""
+        return time.monotonic() - self._active_at if self._thread.is_alive() else float("inf")
+
+    def _run(self) -> None:
+        writer = self._runtime.writer
+        while not writer.stopping.is_set():
+            self._show_life()
+            try:
+                with writer.lock.acquire(timeout=_POLL_SECONDS):
+                    self._serve()
+            except Timeout:
+                continue  # a command-line job is finishing
+        self._runtime.journal.database.close()
+
+    def _serve(self) -> None:
+        writer, backoff, complaint = self._runtime.writer, 0.0, ""
+        while not writer.stopping.is_set():
+            self._show_life()
+            try:
+                if not writer.step(self._show_life):
+                    writer.tidy()
+                    writer.stopping.wait(_POLL_SECONDS)
+                backoff, complaint = 0, ""
+            except MasonError as error:
+                if error.message != complaint:
+                    logger.warning("%s %s", complaint := error.message, error.hint)
+                backoff = min(backoff * 2 + 0.25, _LONGEST_BACKOFF_SECONDS)
+                self._rest(backoff)
+
+    def _rest(self, seconds: float) -> None:
+        """Cut short by new work, whose asker wants an answer now."""
+        journal, deadline = self._runtime.journal, time.monotonic() + seconds
+        while time.monotonic() < deadline and not self._runtime.writer.stopping.wait(_POLL_SECONDS):
+            try:
+                if journal.errands.pending() or (not journal.paused and journal.jobs.any_untried()):
+                    return
+            except MasonError:
+                continue  # the journal itself is what is unavailable
+
+    def _show_life(self, *_: object) -> None:
+        self._active_at = time.monotonic()
