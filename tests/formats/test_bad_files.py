@@ -60,7 +60,7 @@ BAD_FILES = {
     "does not fit": one_region(BlockStates=LongArray([])),
     "to two block states": changed(sponge(2), Palette=parse_nbt("{stone: 0, dirt: 0}")),
     "not a block state": changed(sponge(2), Palette=Compound({"stone\nop me": Int(0)})),
-    "lacks a position": one_block("{state: 0}"),
+    "'pos' tag in its 'blocks' list is missing": one_block("{state: 0}"),
     "not three whole numbers": one_block("{pos: [0, 0], state: 0}"),
     "at 0,-1,0 is outside": one_block("{pos: [0, -1, 0], state: 0}"),
     "27,000,000,000,000 cells": changed(

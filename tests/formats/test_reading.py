@@ -148,3 +148,15 @@ def test_a_hundred_million_cells_load():
     root.update(Width=Short(1000), Height=Short(100), Length=Short(1000), BlockData=ByteArray(data))
     volume = read(root).volume
     assert [volume.state_at((x, 99, 999)) for x in (998, 999)] == [STONE, AIR]
+
+
+def test_block_entities_that_differ_in_anything_but_position_stay_apart():
+    stored = region((0, 0, 0), (4, 1, 1), [CHEST] * 3 + ["minecraft:barrel"], [(x, 0, 0) for x in range(4)])
+    stored["TileEntities"][1]["Items"] = List([Compound(ITEMS["Items"][0], count=Int(4))])
+    entities = read(litematic(stored)).volume.block_entities
+    assert [(entities[x, 0, 0].id, entities[x, 0, 0].data["Items"][0]["count"]) for x in range(4)] == [
+        ("minecraft:chest", 3),
+        ("minecraft:chest", 4),
+        ("minecraft:chest", 3),
+        ("minecraft:barrel", 3),
+    ]

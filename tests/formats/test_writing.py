@@ -76,6 +76,11 @@ def test_a_side_may_be_longer_than_a_signed_short_but_not_an_unsigned_one(tmp_pa
         write_sponge(Volume.unset(Box((0, 0, 0), (65_535, 0, 0)), 3465), tmp_path / "long.schem")
 
 
+def test_an_offset_that_the_format_cannot_hold_is_refused(tmp_path):
+    with pytest.raises(InputError, match="paste point"):
+        write_sponge(random_volume((1, 1, 1), 3), tmp_path / "far.schem", offset=(2**31, 0, 0))
+
+
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_other(tmp_path, monkeypatch):
     def disk_full(_):
         raise OSError(28, "No space left on device")

@@ -103,6 +103,13 @@ def test_only_added_data_packs_count(packs, expected, tmp_path):
     assert WorldFolder(tmp_path).has_data_packs() is expected
 
 
+def test_an_unreadable_level_dat_does_not_rule_out_data_packs(tmp_path):
+    write_chunks(tmp_path, chunk())
+    assert not WorldFolder(tmp_path).has_data_packs()
+    (tmp_path / "level.dat").touch()
+    assert WorldFolder(tmp_path).has_data_packs()
+
+
 def test_saved_at_is_the_newest_region_under_the_box(tmp_path):
     for x, written_at in ((-1, 1000), (0, 2000), (32, 3000)):
         os.utime(write_chunks(tmp_path, chunk((x, 0))), (written_at, written_at))

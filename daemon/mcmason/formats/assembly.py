@@ -1,19 +1,21 @@
 """What the readers share: collecting states, block entities and warnings into a volume."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from nbtlib import Compound
 
 from mcmason.blocks import block_entity_type, format_state
 from mcmason.formats.errors import UnusableError
-from mcmason.formats.limits import check_cell_count
+from mcmason.formats.limits import MOST_BLOCK_ENTITIES, check_cell_count, check_listed
 from mcmason.nbt import LimitError, NbtError, View
 from mcmason.nbt.block_tags import read_palette_entry, take_block_entity_id
+from mcmason.nbt.columns import Columns, Ints
+from mcmason.nbt.kinds import LIST
 from mcmason.volume import MOST_STATES, UNSET, BlockEntity, Box, Cells, Position, Volume, format_position
 
 STRUCTURE_VOID = "minecraft:structure_void"
+_OUTSIDE = -1
 
 
 class Assembly:
@@ -35,17 +37,31 @@ class Assembly:
         self._states.extend(list(self._indices)[len(self._states) :])
         return np.array(table, np.uint16)
 
-    def add_block_entity(self, cells: Cells, within: Position, position: Position, tag: Compound) -> None:
-        """`within` is its place in `cells`, which may be one region, and `position` that in the volume."""
-        (x, y, z), (height, length, width) = within, cells.shape
-        if not (0 <= x < width and 0 <= y < height and 0 <= z < length):
-            self._leave_out("outside the bounds", position)
-        elif not (state := self._states[cells.item(y, z, x)]):
-            self._leave_out("where the file has no block", position)
-        elif kind := take_block_entity_id(tag) or block_entity_type(state, self.data_version):
-            self.block_entities[position] = BlockEntity(kind, tag, self.data_version)
-        else:
-            self._leave_out("of no known type", position)
+    def add_block_entities(
+        self, cells: Cells, low: Position, places: Ints, tags: list[Compound], tag_numbers: Iterable[int]
+    ) -> None:
+        """`places` count from the corner of `cells`, which may be one region and is at `low` in the volume.
+
+        Builds repeat a few block entities thousands of times, so places may share a tag.
+        """
+        inside = ((places >= 0) & (places < np.array(cells.shape)[[2, 0, 1]])).all(axis=1)
+        x, y, z = (places * inside[:, None]).T
+        indices = np.where(inside, cells[y, z, x].astype(np.int32), _OUTSIDE).tolist()
+        positions = (places + np.array(low, np.int64)).tolist()
+        ids = [take_block_entity_id(tag) for tag in tags]
+        made: dict[tuple[int, int], BlockEntity] = {}
+        for (x, y, z), index, number in zip(positions, indices, tag_numbers, strict=True):
+            if entity := made.get((index, number)):
+                self.block_entities[x, y, z] = entity
+            elif index == _OUTSIDE:
+                self._leave_out("outside the bounds", (x, y, z))
+            elif index == 0:
+                self._leave_out("where the file has no block", (x, y, z))
+            elif kind := ids[number] or block_entity_type(self._states[index], self.data_version):
+                entity = made[index, number] = BlockEntity(kind, tags[number], self.data_version)
+                self.block_entities[x, y, z] = entity
+            else:
+                self._leave_out("of no known type", (x, y, z))
 
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)
@@ -75,31 +91,22 @@ def checked_box(size: Position) -> Box:
 
 
 def palette_states(palette: View) -> list[str]:
-    entries = map(read_palette_entry, list_value(palette))
+    palette.expect(LIST)
+    entries = map(read_palette_entry, palette.value())
     return [format_state(entry.name, entry.properties) for entry in entries]
 
 
-def list_value(view: View) -> list[Any]:
-    tags = view.value()
-    if not isinstance(tags, list):
-        raise NbtError(f"its {view.name!r} tag is not a list")
-    return tags
+def block_entity_columns(listed: View, *position_names: str) -> Columns:
+    check_listed(listed.length(), MOST_BLOCK_ENTITIES, "block entities")
+    return Columns(listed, position_names)
 
 
-def compounds(view: View | None) -> list[Compound]:
-    """The items of a list of compounds that may be absent."""
-    tags = [] if view is None else list_value(view)
-    if view is not None and tags and not isinstance(tags[0], Compound):
-        raise NbtError(f"its {view.name!r} tag is not a list of compounds")
-    return tags
-
-
-def position_in(tag: Any, what: str) -> Position:
+def position_in(view: View) -> Position:
     """From an int array, a list of three ints, or a compound with x, y and z."""
-    if isinstance(tag, dict):
-        tag = [dict.get(tag, "x"), dict.get(tag, "y"), dict.get(tag, "z")]
-    if isinstance(tag, list | np.ndarray) and len(tag) == 3:
-        x, y, z = tag.tolist() if isinstance(tag, np.ndarray) else tag
+    tag = view.value()
+    numbers = [tag.get(axis) for axis in "xyz"] if isinstance(tag, dict) else tag
+    if isinstance(numbers, list | np.ndarray) and len(numbers) == 3:
+        x, y, z = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
         if isinstance(x, int) and isinstance(y, int) and isinstance(z, int):
             return (int(x), int(y), int(z))
-    raise NbtError(f"{what} is not three whole numbers")
+    raise NbtError(f"its {view.name!r} tag is not three whole numbers")

@@ -8,8 +8,8 @@ from mcmason.blocks import OLDEST_VERSION
 from mcmason.formats.assembly import (
     STRUCTURE_VOID,
     Assembly,
+    block_entity_columns,
     checked_box,
-    compounds,
     palette_states,
     position_in,
 )
@@ -65,8 +65,8 @@ def _regions(root: Fields) -> list[_Region]:
     regions = []
     for view in root["Regions"].fields().values():
         fields = view.fields()
-        corner = position_in(fields["Position"].value(), "the position of a region")
-        size = position_in(fields["Size"].value(), "the size of a region")
+        corner = position_in(fields["Position"])
+        size = position_in(fields["Size"])
         if all(size):
             # A negative size reaches back from the corner. The cells still count up from the lowest.
             x, y, z = (side - 1 if side > 0 else side + 1 for side in size)
@@ -91,7 +91,9 @@ def _read_region(region: _Region, low: Position, assembly: Assembly) -> Cells:
         if cells[y, z, x]:
             del assembly.block_entities[position]
 
-    for tag in compounds(fields.get("TileEntities")):
-        within = position_in(tag, "the position of a block entity")
-        assembly.add_block_entity(cells, within, shifted(within, low), tag)
+    if listed := fields.get("TileEntities"):
+        columns = block_entity_columns(listed, "x", "y", "z")
+        places = np.column_stack([columns.ints(axis) for axis in "xyz"])
+        entries, numbers = columns.distinct_items()
+        assembly.add_block_entities(cells, low, places, [entry.compound() for entry in entries], numbers)
     return cells

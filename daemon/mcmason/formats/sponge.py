@@ -5,7 +5,7 @@ from nbtlib import Compound
 from numpy.typing import NDArray
 
 from mcmason.blocks import canonical
-from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, checked_box, compounds, position_in
+from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, block_entity_columns, checked_box, position_in
 from mcmason.formats.errors import UnusableError
 from mcmason.formats.schematic import UNDECLARED_VERSION, Schematic
 from mcmason.formats.varints import NO_STATE, decode_varints
@@ -43,16 +43,18 @@ def _unsigned(short: int) -> int:
 def _read_blocks(blocks: Fields, version: int, box: Box, assembly: Assembly) -> Cells:
     data = blocks["Data" if version == 3 else "BlockData"].array_bytes(BYTE_ARRAY)
     cells = decode_varints(data, box.cell_count, _table(blocks["Palette"], assembly)).reshape(box.shape)
-    for entry in compounds(blocks.get("BlockEntities") or blocks.get("TileEntities")):
-        position = position_in(entry.pop("Pos", None), "the position of a block entity")
-        assembly.add_block_entity(cells, position, position, _contents(entry, version))
+    if listed := blocks.get("BlockEntities") or blocks.get("TileEntities"):
+        columns = block_entity_columns(listed, "Pos")
+        places = columns.triples("Pos")
+        entries, numbers = columns.distinct_items()
+        tags = [_contents(entry.compound(), version) for entry in entries]
+        assembly.add_block_entities(cells, (0, 0, 0), places, tags, numbers)
     return cells
 
 
 def _table(palette: View, assembly: Assembly) -> NDArray[np.int32]:
-    palette.expect(COMPOUND)
     states: dict[int, str] = {}
-    for text, number in palette.value().items():
+    for text, number in palette.compound().items():
         state = canonical(text)
         if not isinstance(number, int) or not 0 <= number <= _HIGHEST_PALETTE_NUMBER:
             raise NbtError(f"its palette has no usable index for {state}")
@@ -65,6 +67,7 @@ def _table(palette: View, assembly: Assembly) -> NDArray[np.int32]:
 
 def _contents(entry: Compound, version: int) -> Compound:
     """The block entity as the game would store it."""
+    entry.pop("Pos")
     kind = entry.pop("Id", None)
     if version == 1:
         entry.pop("ContentVersion", None)
@@ -79,7 +82,7 @@ def _contents(entry: Compound, version: int) -> Compound:
 
 def _offset(root: Fields, version: int) -> Position:
     if version == 3:
-        return position_in(root["Offset"].value(), "its offset") if "Offset" in root else (0, 0, 0)
+        return position_in(root["Offset"]) if "Offset" in root else (0, 0, 0)
     # Before version 3, `Offset` is where the build stood, and only WorldEdit's extras give a paste point.
     metadata = root["Metadata"].fields() if root.has("Metadata", COMPOUND) else Fields()
     x, y, z = (metadata.integer(f"WEOffset{axis}", 0) for axis in "XYZ")

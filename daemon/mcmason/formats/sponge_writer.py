@@ -17,6 +17,7 @@ from mcmason.nbt import dumps
 from mcmason.volume import Position, Volume, relative
 
 _LONGEST_SIDE = 65_535
+_FARTHEST = 2**30 - 1  # so that the difference of two still fits an int
 
 
 def write_sponge(
@@ -29,6 +30,9 @@ def write_sponge(
     if max(volume.box.size) > _LONGEST_SIDE:
         message = f"{path.name} cannot be written: a .schem is at most {_LONGEST_SIDE:,} blocks on a side."
         raise InputError(message, "Save it in several parts.")
+    if max(map(abs, (*offset, *volume.origin))) > _FARTHEST:
+        message = f"{path.name} cannot be written: its position or paste point is outside any world."
+        raise InputError(message, "Save it with a paste point near the build.")
     root = _root(volume, offset, version)
     data = dumps(Compound(Schematic=root)) if version == 3 else dumps(root, "Schematic")
     _replace(path, gzip.compress(data, compresslevel=6, mtime=0))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
+from nbtlib import Compound
 from numpy.typing import NDArray
 
 from mcmason.nbt import kinds
@@ -33,6 +34,10 @@ class View(NamedTuple):
     def integer(self) -> int:
         self.expect(kinds.BYTE, kinds.SHORT, kinds.INT)
         return int(self.value())
+
+    def compound(self) -> Compound:
+        self.expect(COMPOUND)
+        return self.value()
 
     def fields(self) -> Fields:
         self.expect(COMPOUND)

@@ -31,8 +31,7 @@ class WorldFolder:
             hint = "Check the path and level-name. A new server makes its world when it first starts."
             raise SetupError(f"There is no world folder at {path}.", hint) from None
         except OSError as error:
-            message = f"The world folder {path} cannot be read: {str(error.strerror).lower()}."
-            raise SetupError(message, "Run mcmason as the same user as the server.") from None
+            raise _unreadable(error) from None
         if not names & _SIGNS_OF_A_WORLD:
             raise SetupError(f"{path} is not a world: it has no level.dat or region folder.", _hint(names))
 
@@ -42,15 +41,20 @@ class WorldFolder:
         return level.data_version if level else None
 
     def has_data_packs(self) -> bool:
-        """Whether a pack is enabled that could change the world's height."""
+        """Whether a pack is enabled that could change the world's height, or level.dat cannot tell."""
         level = read_level(self.path)
-        return level is not None and not _BUILT_IN_PACKS.issuperset(level.enabled_packs)
+        if level is None:
+            return (self.path / "level.dat").exists()
+        return not _BUILT_IN_PACKS.issuperset(level.enabled_packs)
 
     def region_folder(self, dimension: str) -> Path:
         """It may not exist yet. Raises InputError if `dimension` is not a name such as minecraft:the_end."""
         # Paper's other worlds are beside the path as the server spells it, so links are not followed.
         world = Path(os.path.normpath(self.path.absolute()))
-        return find_region_folder(world, dimension, read_level(self.path))
+        try:
+            return find_region_folder(world, dimension, read_level(self.path))
+        except OSError as error:
+            raise _unreadable(error) from None
 
     def saved_at(self, dimension: str, box: Box) -> float | None:
         """When a region file under `box` last changed, or None if there is none."""
@@ -61,6 +65,11 @@ class WorldFolder:
         """Those of `chunks` that are on disk and finished."""
         found = read_chunks(self.region_folder(dimension), chunks, lambda raw: StoredChunk(raw).is_finished)
         return {chunk for chunk, is_finished in found.items() if is_finished}
+
+
+def _unreadable(error: OSError) -> SetupError:
+    message = f"The world folder {error.filename} cannot be read: {str(error.strerror).lower()}."
+    return SetupError(message, "Run mcmason as the same user as the server.")
 
 
 def _hint(names: set[str]) -> str:
