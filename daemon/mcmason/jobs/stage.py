@@ -69,7 +69,12 @@ class Stage:
         reader = reader or BuiltinReader(self.world)
         earlier: Sequence[Volume | None] = [None] * len(tiles)
         for attempt in range(_LOOKS):
-            if attempt or (flush and time.monotonic() > self._fresh_until):
+            doubtful = attempt > 0 or self._log.has_failed()
+            if doubtful:  # the game counts a chunk as saved even if writing it failed, and never retries
+                for key, box in tiles:
+                    for command in self.session.dialect.touches(box):
+                        self.session.run(command, key.dimension)
+            if doubtful or (flush and time.monotonic() > self._fresh_until):
                 self.flush()
             views = [self.read(tile, reader) for tile in tiles]
             stale = next(filter(None, map(self._stale_part, tiles, views, earlier)), None)

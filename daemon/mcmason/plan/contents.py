@@ -16,7 +16,24 @@ from mcmason.volume import BlockEntity
 _TWO_SIDED_SIGNS = 3439
 _ITEM_COMPONENTS = 3818
 
-_DYES = ["white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray", "light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"]
+_DYES = [
+    "white",
+    "orange",
+    "magenta",
+    "light_blue",
+    "yellow",
+    "lime",
+    "pink",
+    "gray",
+    "light_gray",
+    "cyan",
+    "purple",
+    "blue",
+    "brown",
+    "green",
+    "red",
+    "black",
+]
 _PATTERNS = dict(
     pair.split(":")
     for pair in """b:base bl:square_bottom_left br:square_bottom_right tl:square_top_left

@@ -5,7 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from mcmason.blocks import (
-    Mirror, foreign_properties, format_state, likely_version, modernize, parse_state, turn_state)
+    Mirror,
+    foreign_properties,
+    format_state,
+    likely_version,
+    modernize,
+    parse_state,
+    turn_state,
+)
 from mcmason.volume import Box, Position, Volume
 
 

@@ -74,6 +74,13 @@ class Dialect:
         only = f" replace {replaces}" if replaces else ""
         return f"fill {xyz(box.low)} {xyz(box.high)} {state}{only}{self._strict}"
 
+    def touches(self, box: Box) -> list[str]:
+        """Commands that change nothing, but make the game count the box's chunks as unsaved (1.19.3+)."""
+        layer = Box((box.low[0], box.low[1], box.low[2]), (box.high[0], box.low[1], box.high[2]))
+        same = "minecraft:the_void replace minecraft:the_void"
+        parts = layer.split(max(1, self.fill_limit // 2)) if self.data_version >= 3218 else ()
+        return [f"fillbiome {xyz(part.low)} {xyz(part.high)} {same}" for part in parts]
+
     def setblock(self, position: Position, block: str) -> str:
         return f"setblock {xyz(position)} {block}{self._strict}"
 

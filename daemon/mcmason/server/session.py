@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Self, TypeVar
 
 from mcmason.blocks import OLDEST_VERSION, data_version_of
-from mcmason.errors import InputError, SetupError, UnavailableError
+from mcmason.errors import SetupError, UnavailableError
 from mcmason.server.dialect import OVERWORLD, Dialect, Flavor
 from mcmason.server.folder import Address
 from mcmason.server.rcon import Rcon
@@ -87,7 +87,10 @@ class Session:
 
     def _identify(self) -> None:
         flavor = self._ask(_flavor, "minecraft:list")
-        version = _told_version(self._send("version")) or self._stored_version
+        version = _told_version(self._send("minecraft:version" if flavor == "paper" else "version"))
+        version = version or self._stored_version
+        if version is None and flavor == "paper":
+            version = self._ask(_paper_version, "version")  # its first answer is only "please wait"
         if version is None or version < OLDEST_VERSION:
             raise SetupError(
                 "The server does not tell its version, or is older than 1.13.",
@@ -117,12 +120,12 @@ def _flavor(reply: str) -> Flavor | None:
     return "paper" if reply.startswith("There are") and reply.count("There are") == 1 else None
 
 
+def _paper_version(reply: str) -> int | None:
+    release = re.search(r"(?:MC: |Paper version )(\d+(?:\.\d+)+)", reply)
+    return data_version_of(release[1]) if release else None
+
+
 def _told_version(reply: str) -> int | None:
-    if release := re.search(r"\(MC: ([\d.]+)\)", reply):
-        try:
-            return data_version_of(release[1])
-        except InputError:
-            return None
     return sole_number(r"(?<!_)data = (\d+)", reply)
 
 

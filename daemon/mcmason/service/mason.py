@@ -92,8 +92,12 @@ class Mason:
             build=_checked_name(_printable(path.stem) if name is None else name),
             named=name is not None and self._front != "folder",
             warnings=warnings_of(schematic),
-            placer=placer, guard=guard, move=move, force=force,
-            dry_run=dry_run, drop_data=drop_data,
+            placer=placer,
+            guard=guard,
+            move=move,
+            force=force,
+            dry_run=dry_run,
+            drop_data=drop_data,
         )
         order.allow_commands = allow_commands and order.by_operator
         details = RevisionDetails(

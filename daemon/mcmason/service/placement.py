@@ -1,5 +1,6 @@
 """Where and how a file goes into the world."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -40,7 +41,7 @@ def as_placement(where: Where) -> Placement:
 
 
 def placed(schematic: Schematic, placement: Placement, file: Path) -> Volume:
-    volume = with_true_version(schematic.volume).moved_to(schematic.offset)
+    volume = with_true_version(replace(schematic.volume, entities=())).moved_to(schematic.offset)
     volume = turned(volume, placement.rotate // 90, placement.mirror)
     volume = volume.moved_to(
         shifted(volume.origin, placement.at) if placement.anchor == "origin" else placement.at
@@ -57,6 +58,10 @@ def warnings_of(schematic: Schematic) -> list[str]:
     warnings, volume = list(schematic.warnings), schematic.volume
     if schematic.entity_count:
         warnings.append(f"Entities are not placed; the file has {schematic.entity_count}.")
-    if keys := {key for state in volume.palette[1:] for key in foreign_properties(state, volume.data_version)}:
-        warnings.append(f"Properties that the game does not have are ignored: {', '.join(sorted(keys)[:12])}.")
+    if keys := {
+        key for state in volume.palette[1:] for key in foreign_properties(state, volume.data_version)
+    }:
+        warnings.append(
+            f"Properties that the game does not have are ignored: {', '.join(sorted(keys)[:12])}."
+        )
     return warnings

@@ -1,7 +1,7 @@
 """Boxes and volumes."""
 
 from mcmason.volume.box import Box, Chunk, Position, format_position, relative, shifted
-from mcmason.volume.volume import MOST_STATES, UNSET, BlockEntity, Cells, Mask, Volume
+from mcmason.volume.volume import MOST_STATES, UNSET, BlockEntity, Cells, Entity, Mask, Volume
 
 __all__ = [
     "MOST_STATES",
@@ -10,6 +10,7 @@ __all__ = [
     "Box",
     "Cells",
     "Chunk",
+    "Entity",
     "Mask",
     "Position",
     "Volume",

@@ -31,6 +31,22 @@ class BlockEntity:
     """The format of `data`. It is per block entity because one volume can mix sources and old chunks."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Entity:
+    id: str
+    """Namespaced type, such as `minecraft:item_frame`."""
+    position: tuple[float, float, float]
+    cell: Position
+    """The cell that it belongs to: the one a frame or painting hangs in, or else the one at its feet."""
+    data: Any
+    """An nbtlib Compound without `id`, `Pos` and the keys that repeat `cell`. Never changed."""
+    data_version: int
+
+    def shifted(self, by: Position) -> Entity:
+        x, y, z = self.position
+        return replace(self, position=(x + by[0], y + by[1], z + by[2]), cell=shifted(self.cell, by))
+
+
 @dataclass(frozen=True, eq=False)
 class Volume:
     """Block states over a box. Methods return new volumes, which may share arrays: never write to one."""
@@ -45,6 +61,8 @@ class Volume:
     """The version whose block names the palette uses."""
     block_entities: dict[Position, BlockEntity] = field(default_factory=dict)
     """Keyed in the same frame as `origin`."""
+    entities: tuple[Entity, ...] = ()
+    """In that frame too. They follow moves and crops, but not masks: an entity's cell may be unset."""
 
     @classmethod
     def unset(cls, box: Box, data_version: int) -> Volume:
@@ -102,8 +120,9 @@ class Volume:
 
     def moved_to(self, origin: Position) -> Volume:
         by = relative(origin, self.origin)
-        entities = {shifted(position, by): entity for position, entity in self.block_entities.items()}
-        return replace(self, origin=origin, block_entities=entities)
+        data = {shifted(position, by): entity for position, entity in self.block_entities.items()}
+        entities = tuple(entity.shifted(by) for entity in self.entities)
+        return replace(self, origin=origin, block_entities=data, entities=entities)
 
     def within(self, box: Box) -> Volume:
         """This volume cropped, or padded with unset cells, to exactly `box`."""
@@ -117,8 +136,9 @@ class Volume:
             cells = np.zeros(box.shape, np.uint16)
             if shared:
                 cells[shared.slices(box)] = self.cells[shared.slices(own)]
-        entities = {at: entity for at, entity in self.block_entities.items() if box.holds(at)}
-        return Volume(box.low, self.palette, cells, self.data_version, entities)
+        data = {at: entity for at, entity in self.block_entities.items() if box.holds(at)}
+        entities = tuple(entity for entity in self.entities if box.holds(entity.cell))
+        return Volume(box.low, self.palette, cells, self.data_version, data, entities)
 
     def only(self, mask: Mask) -> Volume:
         """This volume with every cell outside `mask` unset."""
@@ -126,13 +146,13 @@ class Volume:
         return replace(self, cells=self.cells * mask, block_entities=entities)
 
     def under(self, top: Volume) -> Volume:
-        """This volume with the set cells of `top` laid over it. The box stays this one's."""
+        """This volume with the set cells of `top` laid over it. The box and entities stay this one's."""
         top = top.within(self.box)
         palette, table = _indexed(top.palette, self.palette)
         covered = top.is_set
         entities = {at: entity for at, entity in self.block_entities.items() if not covered[self.index(at)]}
         cells = np.where(covered, table[top.cells], self.cells)
-        return Volume(self.origin, palette, cells, self.data_version, entities | top.block_entities)
+        return replace(self, palette=palette, cells=cells, block_entities=entities | top.block_entities)
 
     def mapped(self, change: Callable[[str], str]) -> Volume:
         """Each state replaced by `change(state)`. Mapping to `UNSET` drops the cell's block entity too."""

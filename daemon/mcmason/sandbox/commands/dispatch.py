@@ -3,6 +3,7 @@
 from functools import partial
 
 from mcmason.sandbox.commands import about, saving
+from mcmason.sandbox.commands.biomes import parse_fillbiome
 from mcmason.sandbox.commands.blocks import parse_fill, parse_setblock
 from mcmason.sandbox.commands.data import parse_data
 from mcmason.sandbox.commands.execute import parse_execute
@@ -65,6 +66,7 @@ _PARSERS: dict[str, Parser] = {
     "data": parse_data,
     "execute": partial(parse_execute, _parse_command),
     "fill": parse_fill,
+    "fillbiome": parse_fillbiome,
     "forceload": parse_forceload,
     "gamerule": about.parse_gamerule,
     "list": _plain(about.list_players),

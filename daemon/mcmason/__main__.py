@@ -1,0 +1,3 @@
+from mcmason.cli import main
+
+main()

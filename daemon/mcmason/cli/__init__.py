@@ -1,0 +1,85 @@
+"""The command line. Heavy modules are imported inside the commands, so that `--help` is quick."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from mcmason.cli import changing, looking, running
+from mcmason.cli.context import Context
+from mcmason.cli.output import fail
+from mcmason.errors import InputError, MasonError
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit code."""
+    as_json = "--json" in arguments
+    try:
+        return int(_app().meta(list(arguments)) or 0)
+    except CycloptsError as error:
+        error.verbose = False
+        return fail(
+            InputError(" ".join(str(error).split()), "`mcmason COMMAND --help` lists the options."), as_json
+        )
+    except MasonError as error:
+        return fail(error, as_json)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # as under `| head`
+        sys.stdout = None
+        return 1
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("mcmason")
+
+
+def _app() -> App:
+    app = App(
+        name="mcmason",
+        help="Version control for a live Minecraft world.",
+        version=_version,
+        default_parameter=Parameter(negative=(), show_default=False),
+        exit_on_error=False,
+        print_error=False,
+        result_action="return_value",
+    )
+    sections = (("Change the world", changing), ("Look", looking), ("Run", running))
+    for position, (title, module) in enumerate(sections):
+        group = Group(title, sort_key=position)
+        for order, command in enumerate(module.COMMANDS):
+            app.command(command, group=group, sort_key=order)
+    app.meta.group_parameters = Group("For every command", sort_key=len(sections))
+
+    @app.meta.default
+    def launch(
+        *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+        server: Path | None = None,
+        state: Path | None = None,
+        config: Path | None = None,
+        json: bool = False,
+    ) -> int | None:
+        """Version control for a live Minecraft world.
+
+        Args:
+            server: The folder with server.properties, or set MCMASON_SERVER.
+            state: The journal's folder. By default mcmason/ in the server's.
+            config: The settings file. By default mcmason.toml, if there is one.
+            json: Print one JSON object.
+        """
+        command, bound, unparsed = app.parse_args(tokens, exit_on_error=False, print_error=False)
+        context = dict.fromkeys(unparsed, Context(server, state, config, json))
+        code: int | None = command(*bound.args, **bound.kwargs, **context)
+        return code
+
+    return app

@@ -1,0 +1,95 @@
+"""Commands that start a process, or look after the installation."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Literal
+
+from mcmason.cli import wording
+from mcmason.cli.context import Given, OptionalXyz
+from mcmason.cli.output import BAD_INPUT, DONE, show
+
+_SYSLOG_LEVELS = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
+
+
+def serve(*, folder: Path | None = None, poll: bool | None = None, context: Given) -> None:
+    """Watch a folder, and build what is dropped in it.
+
+    Args:
+        folder: By default schematics/.
+        poll: For network and Docker mounts, which send no events.
+    """
+    from mcmason import watch
+
+    _log_to_stderr()
+    watch.serve(context.mason("folder", folder=folder, poll=poll))
+
+
+def mcp(*, context: Given) -> None:
+    """Serve the MCP tools on standard input and output."""
+    from mcmason.mcp import serve_stdio
+
+    _log_to_stderr()
+    serve_stdio(context.mason("mcp"))
+
+
+def doctor(*, self_test: OptionalXyz = None, dimension: str = "overworld", context: Given) -> int:
+    """Check the set-up, and say how to mend what is wrong.
+
+    Args:
+        self_test: X,Y,Z at which to build, verify and undo a small test piece.
+    """
+    from mcmason.service.doctor import examine
+
+    result = examine(context.mason(), self_test, dimension)
+    show(result, wording.checkup(result), context.json)
+    return DONE if result.healthy else BAD_INPUT
+
+
+def prune(*, keep_days: float | None = None, max_megabytes: float | None = None, context: Given) -> None:
+    """Forget old jobs, but nothing that a standing build needs."""
+    removed = context.mason().prune(keep_days, max_megabytes)
+    show({"removed": removed}, [f"Jobs removed from the journal: {removed:,}."], context.json)
+
+
+def sandbox(
+    folder: Path, /, *, game: str | None = None, flavor: Literal["vanilla", "paper"] = "vanilla"
+) -> None:
+    """Run a stand-in server to try things on.
+
+    Args:
+        folder: An empty folder, or one with a copy of a world.
+        game: A release, such as 1.21.11.
+    """
+    from mcmason.sandbox import run_sandbox
+
+    run_sandbox(folder, game, flavor)
+
+
+def demo() -> int:
+    """Show the main job, start to end, on a sandbox."""
+    from mcmason.cli.demo import run_demo
+
+    return run_demo()
+
+
+class _LineFormatter(logging.Formatter):
+    """journald adds the time itself, and reads the level from a prefix on each line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        if "JOURNAL_STREAM" in os.environ:
+            prefix = f"<{_SYSLOG_LEVELS.get(record.levelno, 3)}>"
+        else:
+            prefix = "" if record.levelno == logging.INFO else f"{record.levelname.lower()}: "
+        return "\n".join(prefix + line for line in super().format(record).splitlines())
+
+
+def _log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_LineFormatter())
+    logger = logging.getLogger("mcmason")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+
+
+COMMANDS = (serve, mcp, doctor, prune, sandbox, demo)

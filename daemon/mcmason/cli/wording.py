@@ -1,0 +1,218 @@
+"""Results in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from mcmason.cli.output import Line
+
+if TYPE_CHECKING:
+    from mcmason.jobs.results import Cells
+    from mcmason.service import Blame, BlindResult, Capture, Difference, FileInfo, JobResult, Status
+    from mcmason.service.doctor import Checkup
+
+_SHOWN = 8
+_COLOURS = {
+    "verified": "green",
+    "planned": "cyan",
+    "failed": "red",
+    "refused": "red",
+    "ok": "green",
+    "problem": "red",
+}
+
+
+def job(result: JobResult) -> Iterator[Line]:
+    yield f"{_title(result)}: {result.state}", f"bold {_COLOURS.get(result.state, 'yellow')}"
+    placing = ", ".join(f"{count:,} {placer}" for placer, count in result.placing_commands.items()) or "none"
+    if result.state == "planned":
+        yield f"  would change {_counted(result.changed, 'cell')}; commands to place them: {placing}"
+        yield from _materials(result.materials)
+        yield f"  `mcmason apply {result.job}` carries it out"
+    elif result.commands:
+        effort = (
+            f"{_counted(result.commands, 'command')} (placing: {placing}), {_counted(result.flushes, 'save')}"
+        )
+        yield f"  {_counted(result.changed, 'cell')} changed; {effort}"
+    if result.verified_with and result.state in ("verified", "conflicts", "failed"):
+        extras = [
+            f"{count:,} {what}"
+            for count, what in ((result.repaired, "repaired"), (result.drift, "drifted"))
+            if count
+        ]
+        yield f"  read back from the world's files ({'; '.join([result.verified_with, *extras])})"
+    yield from _cells("changed by someone else, and kept", result.conflicts)
+    if result.conflicts.count:
+        repair = f", and `mcmason reset {result.build}` repairs damage" if result.kind == "build" else ""
+        yield f"  --force overwrites them{repair}"
+    yield from _cells("did not land", result.faults)
+    yield from _cells("beside the build changed meanwhile", result.damage)
+    paused = (
+        ["The server was paused, so physics has yet to act on these blocks."] if result.server_paused else []
+    )
+    yield from _warnings([*result.warnings, *paused])
+    if result.error:
+        yield f"  {result.error.message} {result.error.hint}", "red"
+    if result.state in ("interrupted", "cancelled"):
+        yield f"  `mcmason resume {result.job}` goes on with it"
+
+
+def blind(result: BlindResult) -> Iterator[Line]:
+    yield (
+        f"Sent {_counted(result.cells, 'cell')} in {_counted(result.commands, 'command')}: not verified",
+        "bold yellow",
+    )
+    yield f"  {result.checked - len(result.mismatches):,} of {result.checked:,} spot checks passed"
+    yield from (f"    not as sent: {_xyz(at)}" for at in result.mismatches[:_SHOWN])
+    yield from _warnings(result.warnings)
+
+
+def history(results: Sequence[JobResult]) -> Iterator[Line]:
+    if not results:
+        yield "No jobs yet."
+    for each in results:
+        state = each.state + (", undone" if each.undone else "")
+        when = each.created_at.astimezone().strftime("%Y-%m-%d %H:%M")
+        yield f"{each.job:>5}  {when}  {state:<17} {each.changed:>9,} cells  {_action(each)}  ({each.requested_by})"
+
+
+def difference(result: Difference) -> Iterator[Line]:
+    yield _verdict(result), "bold green" if result.identical else "bold yellow"
+    for what, cells in _kinds(result).items():
+        yield from _cells(what, cells)
+    yield from _clusters(result)
+
+
+def status(result: Status) -> Iterator[Line]:
+    game = " ".join(filter(None, (result.flavor, result.game))) or "version unknown"
+    yield f"{result.server}: {game}; daemon {'running' if result.daemon_running else 'not running'}", "bold"
+    if result.paused:
+        yield "Writing is paused; `mcmason resume` allows it again.", "yellow"
+    for each in result.queue:
+        step = f", {each.progress.step} {each.progress.fraction:.0%}" if each.progress else ""
+        yield f"{_title(each)}: {each.state}{step}{f'. {each.error.message}' if each.error else ''}"
+    if not result.builds:
+        yield "No builds."
+    for build in result.builds:
+        found, place = build.difference, f"{_xyz(build.at)} in {_short(build.dimension)}"
+        age = (
+            ""
+            if found.files_age_seconds is None
+            else f" (files saved {_duration(found.files_age_seconds)} ago)"
+        )
+        yield (
+            f"{build.name}, revision {build.revision} at {place}: {_verdict(found)}{age}",
+            "" if found.identical else "yellow",
+        )
+        yield from _clusters(found)
+    if result.more_builds:
+        yield f"and {result.more_builds:,} more; --limit shows them"
+
+
+def blame(result: Blame) -> Iterator[Line]:
+    since = ", changed in the game since the last job" if result.changed_since else ""
+    yield f"{_xyz(result.at)} was {_short(result.now or 'not generated')} when last saved{since}", "bold"
+    if not result.changes:
+        yield "  no job has changed it"
+    for each in result.changes:
+        when = each.when.astimezone().strftime("%Y-%m-%d %H:%M")
+        yield f"  job {each.job}, {each.kind} {each.build}, by {each.requested_by} on {when}: {_short(each.before)} -> {_short(each.after)}"
+
+
+def info(result: FileInfo) -> Iterator[Line]:
+    version = f" v{result.format_version}" if result.format_version else ""
+    yield f"{result.file}: {result.format}{version}, saved for {result.game}", "bold"
+    yield f"  {_size(result.size)}; {_counted(result.blocks, 'block')} in {_counted(result.states, 'state')}; {result.block_entities:,} with data"
+    yield from _materials(result.materials)
+    yield from _warnings(result.warnings)
+
+
+def capture(result: Capture) -> Iterator[Line]:
+    yield f"Saved {result.file}: {_size(result.size)}, {_counted(result.blocks, 'block')}, {result.block_entities:,} with data"
+    yield from _warnings(result.warnings)
+
+
+def checkup(result: Checkup) -> Iterator[Line]:
+    yield ", ".join(f"{name} {version}" for name, version in result.versions.items()), "bold"
+    for check in result.checks:
+        yield f"{check.outcome:<8} {check.name}: {check.message}", _COLOURS.get(check.outcome, "yellow")
+        if check.hint:
+            yield f"{'':<8} {check.hint}"
+
+
+def _title(result: JobResult) -> str:
+    return f"Job {result.job}, {_action(result)}"
+
+
+def _action(result: JobResult) -> str:
+    if result.reverts:
+        return f"{result.kind} of job {result.reverts} ({result.build})"
+    revision = f", revision {result.revision}" if result.kind == "build" and result.revision else ""
+    return f"{result.kind} {result.build or ''}".strip() + revision
+
+
+def _kinds(result: Difference) -> Mapping[str, Cells]:
+    return {
+        "missing": result.missing,
+        "extra": result.extra,
+        "wrong": result.wrong,
+        "with other contents": result.contents,
+    }
+
+
+def _verdict(result: Difference) -> str:
+    counts = {what: cells.count for what, cells in _kinds(result).items()} | {"not generated": result.unknown}
+    listed = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    drift = f"; {result.drift:,} changed by the game itself" if result.drift else ""
+    return (listed or f"no difference in {_counted(result.compared, 'cell')}") + drift
+
+
+def _clusters(result: Difference) -> Iterator[Line]:
+    for each in result.clusters[:_SHOWN]:
+        yield f"  {_counted(each.cells, 'cell')} in the box {_xyz(each.low)} to {_xyz(each.high)}"
+    if more := len(result.clusters[_SHOWN:]) + result.more_clusters:
+        yield f"  and in {more:,} more boxes"
+
+
+def _cells(what: str, cells: Cells) -> Iterator[Line]:
+    if cells.count:
+        yield f"  {_counted(cells.count, 'cell')} {what}:"
+    for note in cells.first[:_SHOWN]:
+        instead = "its contents differ" if note.found == note.expected else f"not {_short(note.expected)}"
+        yield f"    {_xyz(note.at)}: {_short(note.found)}, {instead}"
+    if cells.count > _SHOWN:
+        yield f"    and {cells.count - _SHOWN:,} more"
+
+
+def _materials(materials: Mapping[str, int]) -> Iterator[Line]:
+    yield from (f"  {count:>9,} {_short(name)}" for name, count in list(materials.items())[: 2 * _SHOWN])
+    if len(materials) > 2 * _SHOWN:
+        yield f"  {'':>9} and {len(materials) - 2 * _SHOWN:,} more kinds; --json lists them all"
+
+
+def _warnings(warnings: Sequence[str]) -> Iterator[Line]:
+    return ((f"  note: {each}", "yellow") for each in warnings)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return _counted(int(seconds // length), unit)
+    return _counted(int(seconds), "second")
+
+
+def _xyz(position: Sequence[int]) -> str:
+    return ",".join(map(str, position))
+
+
+def _size(size: Sequence[int]) -> str:
+    return " x ".join(map(str, size))
+
+
+def _short(name: str) -> str:
+    return name.removeprefix("minecraft:")
