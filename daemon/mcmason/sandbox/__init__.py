@@ -4,8 +4,9 @@ It shares no parser, NBT code or file code with the product, so that a mistake t
 """
 
 from mcmason.sandbox.faults import Faults
+from mcmason.sandbox.plugin_host import PluginName
 from mcmason.sandbox.sandbox import Sandbox
 from mcmason.sandbox.serve import run_sandbox
 from mcmason.sandbox.versions import Flavor
 
-__all__ = ["Faults", "Flavor", "Sandbox", "run_sandbox"]
+__all__ = ["Faults", "Flavor", "PluginName", "Sandbox", "run_sandbox"]

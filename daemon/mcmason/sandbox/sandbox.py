@@ -15,6 +15,7 @@ from mcmason.sandbox.inspection import read_volume
 from mcmason.sandbox.layout import Layout, find_level_name, saved_version
 from mcmason.sandbox.nbt.binary import MALFORMED
 from mcmason.sandbox.nbt.export import to_nbtlib
+from mcmason.sandbox.plugin_host import PluginName
 from mcmason.sandbox.properties import read_properties
 from mcmason.sandbox.reader import CommandError, namespaced
 from mcmason.sandbox.server import Server
@@ -29,9 +30,21 @@ _SHORT_NAMES = {"nether": "the_nether", "end": "the_end"}
 class Sandbox:
     """A superflat server in an empty folder, or a server for the world that is already there."""
 
-    def __init__(self, folder: Path, *, game: str | None = None, flavor: Flavor = "vanilla") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        game: str | None = None,
+        flavor: Flavor | None = None,
+        plugin: PluginName | None = None,
+    ) -> None:
+        if plugin and flavor == "vanilla":
+            raise SetupError(
+                f"A vanilla server cannot run the {plugin} plugin.", "Choose the paper flavor, or no plugin."
+            )
         self.folder = Path(folder)
-        self.flavor = flavor
+        self.flavor: Flavor = flavor or ("paper" if plugin else "vanilla")
+        self._plugin_name = plugin
         properties = read_properties(self.folder)
         level_name = find_level_name(self.folder, properties.get("level-name"))
         self.data_version = choose_version(game, saved_version(self.folder / level_name))
@@ -44,7 +57,7 @@ class Sandbox:
         """The latest RCON commands received."""
         self.before_command: Callable[[str], None] | None = None
         """Called before each RCON command runs. It may edit, run commands or crash the server."""
-        self._layout = Layout(self.folder, level_name, flavor, self.data_version)
+        self._layout = Layout(self.folder, level_name, self.flavor, self.data_version)
         self._triggers = Triggers()
         self.faults = Faults(self._triggers, self._set_paused)
         self._server: Server | None = None
@@ -60,6 +73,11 @@ class Sandbox:
     def running(self) -> bool:
         return self._server is not None and not self._server.closed.is_set()
 
+    @property
+    def plugin(self) -> Any:
+        """The plugin as loaded at the latest start, or None."""
+        return self._server.plugin if self._server else None
+
     def start(self) -> None:
         with self.lock:
             if self.running and self._game.stop_requested:
@@ -67,7 +85,9 @@ class Sandbox:
             if self.running:
                 return
             try:
-                self._server = Server(self._layout, self.password, self._triggers, self.lock, self._received)
+                self._server = Server(
+                    self._layout, self.password, self._triggers, self.lock, self._received, self._plugin_name
+                )
             except MALFORMED as error:
                 raise SetupError(
                     f"The sandbox cannot start in {self.folder}: {error}.",

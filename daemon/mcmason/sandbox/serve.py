@@ -6,13 +6,16 @@ import time
 from pathlib import Path
 
 from mcmason.blocks import release_name
+from mcmason.sandbox.plugin_host import PluginName
 from mcmason.sandbox.sandbox import Sandbox
 from mcmason.sandbox.versions import Flavor
 
 _POLL_SECONDS = 0.05
 
 
-def run_sandbox(folder: Path, game: str | None = None, flavor: Flavor = "vanilla") -> None:
+def run_sandbox(
+    folder: Path, game: str | None = None, flavor: Flavor | None = None, plugin: PluginName | None = None
+) -> None:
     """Print a line that starts with `ready`, then serve until SIGINT, SIGTERM or the `stop` command."""
     received: list[int] = []
     previous = {
@@ -20,9 +23,11 @@ def run_sandbox(folder: Path, game: str | None = None, flavor: Flavor = "vanilla
         for number in (signal.SIGINT, signal.SIGTERM)
     }
     try:
-        with Sandbox(folder, game=game, flavor=flavor) as sandbox:
+        with Sandbox(folder, game=game, flavor=flavor, plugin=plugin) as sandbox:
             release = release_name(sandbox.data_version)
-            sys.stdout.write(f"ready: {flavor} {release} in {folder}, RCON on 127.0.0.1:{sandbox.port}\n")
+            sys.stdout.write(
+                f"ready: {sandbox.flavor} {release} in {folder}, RCON on 127.0.0.1:{sandbox.port}\n"
+            )
             sys.stdout.flush()
             while sandbox.running and not received:
                 time.sleep(_POLL_SECONDS)

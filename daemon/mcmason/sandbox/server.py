@@ -10,6 +10,7 @@ from mcmason.sandbox.faults import Triggers
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.log import Log
+from mcmason.sandbox.plugin_host import PluginName, load_plugin
 from mcmason.sandbox.properties import read_properties, whole_number, write_properties
 from mcmason.sandbox.rcon import RconListener
 from mcmason.sandbox.session_lock import lock_world
@@ -25,6 +26,7 @@ class Server:
         faults: Triggers,
         lock: threading.RLock,
         on_command: Callable[[str], None],
+        plugin: PluginName | None,
     ) -> None:
         self._lock = lock
         self._on_command = on_command
@@ -42,6 +44,7 @@ class Server:
             log.write(f"Starting minecraft server version {release_name(layout.data_version)}")
             log.write(f'Preparing level "{layout.level_name}"')
             self.game = Game(layout, properties, faults, log)
+            self.plugin = load_plugin(plugin, self.game, layout.folder) if plugin else None
             log.write('Done (0.000s)! For help, type "help"')
             log.write(f"RCON running on 127.0.0.1:{self.port}")
             self._resources = resources.pop_all()
@@ -55,6 +58,8 @@ class Server:
             if self.closed.is_set():
                 return
             try:
+                if self.plugin:
+                    self.plugin.close()
                 for dimension in game.dimensions.values():
                     dimension.regions.mend()
                 if save:
@@ -72,7 +77,9 @@ class Server:
         with self._lock:
             if game.ended.is_set() or game.stop_requested:
                 return None
-            reply = run_command(game, command, sender, pretend, self._later)
+            reply = self.plugin.handle(command, sender) if self.plugin else None
+            if reply is None:
+                reply = run_command(game, command, sender, pretend, self._later)
             return None if game.ended.is_set() else reply
 
     def _answer(self, command: str) -> str | None:
