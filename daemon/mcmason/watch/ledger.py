@@ -1,0 +1,96 @@
+"""What the folder has asked for, kept in the journal so that nothing is placed twice."""
+
+import hashlib
+import os
+import secrets
+from typing import Any
+
+from mcmason.errors import InputError
+from mcmason.service import JobResult
+from mcmason.service.front import FrontMason
+from mcmason.watch.folder import Drop, Folder
+from mcmason.watch.placement_file import Options
+
+_JOBS_LOOKED_BACK = 50
+
+
+class Notes:
+    """The folder's notes in the journal. Only the daemon writes them, so it may remember them."""
+
+    def __init__(self, mason: FrontMason) -> None:
+        self._mason = mason
+        self._known: dict[str, Any] = {}
+
+    def get(self, topic: str, name: str) -> Any:
+        key = f"{topic}:{name}"
+        if key not in self._known:
+            self._known[key] = self._mason.note(key)
+        return self._known[key]
+
+    def set(self, topic: str, name: str, value: Any) -> None:
+        if self.get(topic, name) != value:
+            self._mason.set_note(f"{topic}:{name}", value)
+            self._known[f"{topic}:{name}"] = value
+
+
+class Ledger:
+    """For each build: `sent`, its latest request, and `sending`, one that may have become a job."""
+
+    def __init__(self, mason: FrontMason, notes: Notes, folder: Folder) -> None:
+        self._mason, self._notes, self._folder = mason, notes, folder
+
+    def submit_if_new(self, name: str, drop: Drop, content: str, options: Options) -> None:
+        """A request that was refused placed nothing, so it counts as new. Raises MasonError."""
+        self._recover(name)
+        # Defaults are left out so that an option added in a later release rebuilds nothing.
+        asked = content + options.model_dump_json(exclude_defaults=True, exclude={"name"})
+        digest, sent = hashlib.sha256(asked.encode()).hexdigest(), self._notes.get("sent", name)
+        if sent and sent["digest"] == digest and self.outcome(name)[0] != "refused":
+            return
+        key, file = f"folder-{secrets.token_hex(16)}", drop.name.file
+        self._notes.set("sending", name, {"digest": digest, "key": key})
+        job = self._mason.on_behalf_of(self._folder.owner(file)).build(
+            self._folder.ordinary(file),
+            options,
+            name=name,
+            placer=options.placer,
+            guard=options.guard,
+            drop_data=options.drop_data,
+            dry_run=options.dry_run,
+            move=True,
+            key=key,
+            wait=False,
+        )
+        # If the file has changed since it was hashed, there is no telling which version the job holds.
+        self._record(name, digest if self._folder.is_as_scanned(drop) else None, job)
+
+    def outcome(self, name: str) -> tuple[str, JobResult | None]:
+        """The state of the build's latest request, and its job unless that has been pruned."""
+        sent = self._notes.get("sent", name)
+        try:
+            job = self._mason.job(sent["job"])
+        except InputError:
+            return sent["state"], None
+        state = "undone" if job.undone else job.state
+        self._notes.set("sent", name, sent | {"state": state})
+        return state, job
+
+    def stands(self, name: str) -> bool:
+        for job in self._mason.history(_JOBS_LOOKED_BACK, build=name):
+            if job.state not in ("refused", "planned"):
+                return job.revision is not None or job.finished_at is None
+        return False
+
+    def _recover(self, name: str) -> None:
+        if sending := self._notes.get("sending", name):
+            try:
+                # A known key returns its job. An unknown one goes on to read the file, which is none.
+                job = self._mason.build(os.devnull, (0, 0, 0), key=sending["key"], wait=False)
+            except InputError:
+                self._notes.set("sending", name, None)
+            else:
+                self._record(name, sending["digest"], job)
+
+    def _record(self, name: str, digest: str | None, job: JobResult) -> None:
+        self._notes.set("sent", name, {"digest": digest, "job": job.job, "state": job.state})
+        self._notes.set("sending", name, None)

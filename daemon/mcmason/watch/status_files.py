@@ -1,0 +1,55 @@
+"""Keeping each file's status on disk, and out of the way of other files' statuses."""
+
+import logging
+from collections.abc import Container
+
+from mcmason.watch.folder import Folder
+from mcmason.watch.ledger import Notes
+from mcmason.watch.names import STATUS_SUFFIX, SchematicName, printable
+from mcmason.watch.status import ARRIVING, PENDING, FileStatus
+
+logger = logging.getLogger(__name__)
+
+
+class StatusFiles:
+    def __init__(self, folder: Folder, notes: Notes) -> None:
+        self._folder, self._notes = folder, notes
+        self._written: dict[str, tuple[str, FileStatus]] = {}
+        self._logged: dict[str, str] = {}
+        self._unwritable: set[str] = set()
+
+    def publish(self, name: SchematicName, status: FileStatus, present: Container[str]) -> None:
+        """The first file of a name gets `house.status.json`; a later one, its whole name plus that ending."""
+        file = name.file
+        if self._notes.get("status", name.build) not in present:
+            self._notes.set("status", name.build, file)
+            self._folder.delete(file + STATUS_SUFFIX)
+        first = self._notes.get("status", name.build) == file
+        if not first and status == ARRIVING and file not in self._written:
+            return  # most likely a rename, and the first's status is about to be its own
+        self._log(file, status)
+        target = (name.bare if first else file) + STATUS_SUFFIX
+        if self._written.get(file) == (target, status) and self._folder.has(target):
+            return
+        try:
+            self._folder.write(target, status.encoded(file))
+            self._written[file] = (target, status)
+            self._unwritable.discard(file)
+        except OSError as error:
+            if file not in self._unwritable:
+                logger.warning("%s cannot be written: %s.", printable(target), error.strerror or error)
+            self._unwritable.add(file)
+
+    def withdraw(self, file: str) -> None:
+        """The status of a file that has gone would never be brought up to date."""
+        self._logged.pop(file, None)
+        self._unwritable.discard(file)
+        if written := self._written.pop(file, None):
+            self._folder.delete(written[0])
+
+    def _log(self, file: str, status: FileStatus) -> None:
+        line = printable(f"{file}: {status.message} {status.hint}".strip())
+        if status != ARRIVING and self._logged.get(file) != line:
+            self._logged[file] = line
+            fine = status.state in (*PENDING, "waiting", "planned", "verified", "undone")
+            logger.log(logging.INFO if fine else logging.WARNING, "%s", line)
