@@ -6,13 +6,25 @@ import numpy as np
 from nbtlib import Compound
 
 from mcmason.blocks import block_entity_type, format_state
+from mcmason.formats.entities import without_repeated_riders
 from mcmason.formats.errors import UnusableError
 from mcmason.formats.limits import MOST_BLOCK_ENTITIES, check_cell_count, check_listed
 from mcmason.nbt import LimitError, NbtError, View
 from mcmason.nbt.block_tags import read_palette_entry, take_block_entity_id
 from mcmason.nbt.columns import Columns, Ints
+from mcmason.nbt.entity_tags import PLAYER, read_entity
 from mcmason.nbt.kinds import LIST
-from mcmason.volume import MOST_STATES, UNSET, BlockEntity, Box, Cells, Position, Volume, format_position
+from mcmason.volume import (
+    MOST_STATES,
+    UNSET,
+    BlockEntity,
+    Box,
+    Cells,
+    Entity,
+    Position,
+    Volume,
+    format_position,
+)
 
 STRUCTURE_VOID = "minecraft:structure_void"
 _OUTSIDE = -1
@@ -22,6 +34,7 @@ class Assembly:
     def __init__(self, data_version: int) -> None:
         self.data_version = data_version
         self.block_entities: dict[Position, BlockEntity] = {}
+        self._entities: list[Entity] = []
         self._states = [UNSET]
         self._indices = {UNSET: 0}
         self._left_out: dict[str, list[Position]] = {}
@@ -63,6 +76,21 @@ class Assembly:
             else:
                 self._leave_out("of no known type", (x, y, z))
 
+    def add_entities(self, tags: Iterable[Compound], by: Position, box: Box, data_version: int = 0) -> None:
+        """Each tag's `Pos`, moved `by`, counts from the lowest corner of `box`, the whole schematic."""
+        unusable = 0
+        # A structure lists each passenger again, with an empty tag.
+        for tag in (tag for tag in tags if tag.keys() - {"Pos"}):
+            parts = read_entity(tag, data_version or self.data_version, by)
+            if parts is None:
+                unusable += 1
+            elif parts.id != PLAYER and box.holds(parts.cell):
+                self._entities.append(Entity(*parts))
+            elif parts.id != PLAYER:
+                self._left_out.setdefault("an entity outside the bounds", []).append(parts.cell)
+        if unusable:
+            self.warn(f"Left out entities with no usable type or position: {unusable:,}.")
+
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)
 
@@ -70,14 +98,15 @@ class Assembly:
         warnings = list(self._warnings)
         for why, (first, *others) in self._left_out.items():
             more = f", and {len(others):,} more like it" if others else ""
-            warnings.append(f"Left out a block entity {why}, at {format_position(first)}{more}.")
+            warnings.append(f"Left out {why}, at {format_position(first)}{more}.")
         return tuple(warnings)
 
     def volume(self, cells: Cells) -> Volume:
-        return Volume((0, 0, 0), tuple(self._states), cells, self.data_version, self.block_entities)
+        entities = without_repeated_riders(self._entities)
+        return Volume((0, 0, 0), tuple(self._states), cells, self.data_version, self.block_entities, entities)
 
     def _leave_out(self, why: str, position: Position) -> None:
-        self._left_out.setdefault(why, []).append(position)
+        self._left_out.setdefault(f"a block entity {why}", []).append(position)
 
 
 def checked_box(size: Position) -> Box:

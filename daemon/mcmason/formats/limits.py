@@ -8,6 +8,7 @@ MOST_CELLS = 250_000_000
 MOST_LISTED_BLOCKS = 12_000_000
 """In a structure file, which spends 36 bytes on each."""
 MOST_BLOCK_ENTITIES = 4_000_000
+MOST_ENTITIES = 500_000
 MOST_DEPTH = 128
 """Lower than the game's 512, so that recursive code can handle any block entity from a file."""
 

@@ -13,6 +13,7 @@ from mcmason.formats.assembly import (
     palette_states,
     position_in,
 )
+from mcmason.formats.entities import listed_entities
 from mcmason.formats.errors import UnusableError, too_old
 from mcmason.formats.limits import check_cell_count
 from mcmason.formats.schematic import UNDECLARED_VERSION, Schematic
@@ -55,6 +56,11 @@ def read_litematic(root: Fields) -> Schematic:
         for region in regions:
             part = _read_region(region, relative(region.box.low, whole.low), assembly)
             np.copyto(cells[region.box.slices(whole)], part, where=part != 0)
+    for region in regions:
+        # Unlike block entities, these count from the region's own corner, which need not be its lowest.
+        corner = relative(position_in(region.fields["Position"]), whole.low)
+        tags = listed_entities(region.fields, "Entities")
+        assembly.add_entities(tags, corner, Box.sized((0, 0, 0), whole.size))
     entity_count = sum(region.fields.length("Entities") for region in regions)
     return Schematic(
         assembly.volume(cells), "litematic", version, whole.low, entity_count, assembly.warnings()

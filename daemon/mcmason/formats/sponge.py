@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 
 from mcmason.blocks import canonical
 from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, block_entity_columns, checked_box, position_in
+from mcmason.formats.entities import likeliest_shift, listed_entities
 from mcmason.formats.errors import UnusableError
 from mcmason.formats.schematic import UNDECLARED_VERSION, Schematic
 from mcmason.formats.varints import NO_STATE, decode_varints
 from mcmason.nbt import Fields, NbtError, View
 from mcmason.nbt.kinds import BYTE_ARRAY, COMPOUND
-from mcmason.volume import Box, Cells, Position
+from mcmason.volume import Box, Cells, Position, relative, shifted
 
 _HIGHEST_PALETTE_NUMBER = (1 << 21) - 1
 
@@ -32,6 +33,8 @@ def read_sponge(root: Fields) -> Schematic:
     else:
         cells = np.zeros(box.shape, np.uint16)
         assembly.warn("The file holds no blocks.")
+    if tags := [_entity(entry, version) for entry in listed_entities(root, "Entities")]:
+        assembly.add_entities(tags, likeliest_shift(tags, box, _entity_shifts(root, version)), box)
     offset, entity_count = _offset(root, version), root.length("Entities")
     return Schematic(assembly.volume(cells), "sponge", version, offset, entity_count, assembly.warnings())
 
@@ -80,10 +83,32 @@ def _contents(entry: Compound, version: int) -> Compound:
     return contents
 
 
+def _entity(entry: Compound, version: int) -> Compound:
+    inner = entry.pop("Data") if version == 3 and isinstance(entry.get("Data"), Compound) else {}
+    tag = Compound({**inner, **entry})
+    if "Id" in tag:
+        tag["id"] = tag.pop("Id")
+    return tag
+
+
+def _entity_shifts(root: Fields, version: int) -> list[Position]:
+    """The specification counts from the lowest corner, but WorldEdit's version 2 holds world positions."""
+    metadata = _metadata(root)
+    stood_at = position_in(root["Offset"]) if "Offset" in root else (0, 0, 0)
+    extras = metadata["WorldEdit"].fields() if metadata.has("WorldEdit", COMPOUND) else Fields()
+    if version == 3 and "Origin" in extras:
+        stood_at = shifted(stood_at, position_in(extras["Origin"]))
+    shifts = [(0, 0, 0), relative((0, 0, 0), stood_at)]
+    return shifts[::-1] if version < 3 and "WEOffsetX" in metadata else shifts
+
+
+def _metadata(root: Fields) -> Fields:
+    return root["Metadata"].fields() if root.has("Metadata", COMPOUND) else Fields()
+
+
 def _offset(root: Fields, version: int) -> Position:
     if version == 3:
         return position_in(root["Offset"]) if "Offset" in root else (0, 0, 0)
     # Before version 3, `Offset` is where the build stood, and only WorldEdit's extras give a paste point.
-    metadata = root["Metadata"].fields() if root.has("Metadata", COMPOUND) else Fields()
-    x, y, z = (metadata.integer(f"WEOffset{axis}", 0) for axis in "XYZ")
+    x, y, z = (_metadata(root).integer(f"WEOffset{axis}", 0) for axis in "XYZ")
     return (x, y, z)

@@ -1,9 +1,11 @@
 """Read the game's own structure files (`.nbt`)."""
 
 import numpy as np
+from nbtlib import Compound
 
 from mcmason.blocks import OLDEST_VERSION
 from mcmason.formats.assembly import Assembly, checked_box, palette_states, position_in
+from mcmason.formats.entities import listed_entities
 from mcmason.formats.errors import too_old
 from mcmason.formats.limits import MOST_BLOCK_ENTITIES, MOST_LISTED_BLOCKS, check_listed
 from mcmason.formats.schematic import Schematic
@@ -20,8 +22,14 @@ def read_structure(root: Fields) -> Schematic:
     box = checked_box(position_in(root["size"]))
     table = assembly.table(palette_states(_palette(root, assembly)))
     cells = _read_blocks(root["blocks"], box, table, assembly)
+    assembly.add_entities(map(_entity, listed_entities(root, "entities")), (0, 0, 0), box)
     entity_count = root.length("entities")
     return Schematic(assembly.volume(cells), "structure", None, (0, 0, 0), entity_count, assembly.warnings())
+
+
+def _entity(entry: Compound) -> Compound:
+    tag = entry.get("nbt")
+    return Compound(tag if isinstance(tag, Compound) else {}, Pos=entry.get("pos"))
 
 
 def _palette(root: Fields, assembly: Assembly) -> View:

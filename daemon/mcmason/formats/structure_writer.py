@@ -6,11 +6,12 @@ import numpy as np
 from nbtlib import Compound, Int, List, String
 
 from mcmason.blocks import parse_state
+from mcmason.formats.entities import entity_nbt
 from mcmason.nbt import dumps
 from mcmason.nbt.block_tags import palette_entry_tag
 from mcmason.nbt.encode import field_header, list_header, payload
 from mcmason.nbt.kinds import COMPOUND, INT, LIST
-from mcmason.volume import Volume
+from mcmason.volume import Entity, Volume, relative
 
 _END = b"\0"
 _BEFORE_POSITION = field_header(LIST, "pos") + list_header(INT, 3)
@@ -33,7 +34,7 @@ _GZIP = 16 + zlib.MAX_WBITS  # zlib's gzip header has no time in it
 def encode_structure(volume: Volume) -> bytes:
     """A gzipped template of the set cells. The bytes do not depend on the origin or the palette's order.
 
-    Block entities are written as they are, so their data must be that of `volume.data_version`.
+    Block entities and entities are written as they are, so their data must be that of `volume.data_version`.
     """
     listed = np.flatnonzero(volume.cells)
     indices = volume.cells.ravel()[listed]
@@ -61,12 +62,18 @@ def encode_structure(volume: Volume) -> bytes:
 
 def _header(volume: Volume, used: list[int]) -> Compound:
     palette = (palette_entry_tag(*parse_state(volume.palette[index]), volume.data_version) for index in used)
+    to_corner = relative((0, 0, 0), volume.origin)
     return Compound(
         DataVersion=Int(volume.data_version),
         size=List[Int](volume.box.size),
         palette=List[Compound](palette),
-        entities=List[Compound](),
+        entities=List[Compound](_entity(each.shifted(to_corner)) for each in volume.entities),
     )
+
+
+def _entity(entity: Entity) -> Compound:
+    tag = entity_nbt(entity)
+    return Compound(pos=tag["Pos"], blockPos=List[Int](entity.cell), nbt=tag)
 
 
 def _contents(volume: Volume) -> list[tuple[int, bytes]]:

@@ -53,11 +53,11 @@ def take_block_entity_id(tag: Compound) -> str | None:
     for key in _NOT_CONTENTS:
         tag.pop(key, None)
     stored = tag.pop("id", None)
-    return _namespaced(stored) if isinstance(stored, str) else None
+    return namespaced(stored) if isinstance(stored, str) else None
 
 
 @lru_cache(maxsize=1024)
-def _namespaced(stored: str) -> str | None:
+def namespaced(stored: str) -> str | None:
     if not _ID.fullmatch(stored):
         return None
     return str(stored) if ":" in stored else f"minecraft:{stored}"

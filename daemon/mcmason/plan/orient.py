@@ -1,6 +1,7 @@
 """Bringing a volume to the orientation and the game version in which it is needed."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from mcmason.blocks import (
     parse_state,
     turn_state,
 )
-from mcmason.volume import Box, Position, Volume
+from mcmason.plan.turn_entities import Turn, turned_entity
+from mcmason.volume import BlockEntity, Box, Entity, Volume
+
+_Stamped = TypeVar("_Stamped", BlockEntity, Entity)
 
 
 def turned(volume: Volume, quarter_turns: int, mirror: Mirror | None) -> Volume:
@@ -21,19 +25,14 @@ def turned(volume: Volume, quarter_turns: int, mirror: Mirror | None) -> Volume:
     if not quarter_turns and not mirror:
         return volume
 
-    def moved(position: Position) -> Position:
-        x, y, z = position
-        x, z = -x if mirror == "x" else x, -z if mirror == "z" else z
-        for _ in range(quarter_turns):
-            x, z = -z, x
-        return (x, y, z)
-
+    moved = Turn(quarter_turns, mirror)
     cells = np.flip(volume.cells, 2 if mirror == "x" else 1) if mirror else volume.cells
     return replace(
         volume,
         origin=Box.between(moved(volume.box.low), moved(volume.box.high)).low,
         cells=np.rot90(cells, quarter_turns, axes=(2, 1)),
         block_entities={moved(at): entity for at, entity in volume.block_entities.items()},
+        entities=tuple(turned_entity(entity, moved) for entity in volume.entities),
     ).mapped(lambda state: turn_state(state, quarter_turns, mirror))
 
 
@@ -41,9 +40,19 @@ def with_true_version(volume: Volume) -> Volume:
     """A file's volume, completed, and stamped with the version that its blocks show it to have."""
     volume = volume.compacted().mapped(lambda state: _without_foreign(state, volume.data_version))
     version = likely_version(volume.palette[1:], volume.data_version)
-    if version != volume.data_version:
-        entities = {at: replace(each, data_version=version) for at, each in volume.block_entities.items()}
-        volume = replace(volume, data_version=version, block_entities=entities)
+    declared = volume.data_version
+
+    def restamped(each: _Stamped) -> _Stamped:
+        # Data with a version of its own, as from a legacy file, really has that version.
+        return replace(each, data_version=version) if each.data_version == declared else each
+
+    if version != declared:
+        volume = replace(
+            volume,
+            data_version=version,
+            block_entities={at: restamped(each) for at, each in volume.block_entities.items()},
+            entities=tuple(map(restamped, volume.entities)),
+        )
     return volume.mapped(lambda state: modernize(state, version, version))
 
 

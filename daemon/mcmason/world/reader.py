@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Protocol
 
 from mcmason.blocks import NEWEST_LISTED_VERSION
-from mcmason.volume import Box, Volume
+from mcmason.volume import Box, Entity, Volume
 from mcmason.world.canvas import Canvas, DecodedChunk
 from mcmason.world.chunk import StoredChunk
+from mcmason.world.entities import read_entities
 from mcmason.world.folder import WorldFolder
 from mcmason.world.region import RawChunk, read_chunks
 
@@ -32,6 +33,10 @@ class BuiltinReader:
 
     def read(self, dimension: str, box: Box, data_version: int | None = None) -> Volume:
         return read_box(self.world, dimension, box, data_version, decode_chunk)
+
+    def read_entities(self, dimension: str, box: Box) -> tuple[Entity, ...]:
+        """Those whose cell is in `box`, as last saved, each in the version of its chunk."""
+        return read_entities(self.world, dimension, box)
 
 
 def decode_chunk(raw: RawChunk, canvas: Canvas) -> DecodedChunk | None:

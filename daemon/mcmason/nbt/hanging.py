@@ -1,0 +1,89 @@
+"""Where frames and paintings hang.
+
+The game takes a hanging entity's cell from its position whenever it is summoned or placed. The middle
+of a painting with an even side is on the border of that cell, so the position kept here lies just
+inside. That puts the painting back where it was, and still tells which sides are even.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+Cell = tuple[int, int, int]
+Point = tuple[float, float, float]
+
+PAINTING = "minecraft:painting"
+FRAMES = frozenset({"minecraft:item_frame", "minecraft:glow_item_frame"})
+ATTACHED = FRAMES | {PAINTING, "minecraft:leash_knot"}
+"""The entities that store their cell."""
+
+SIX_WAYS: tuple[Cell, ...] = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
+FOUR_WAYS: tuple[Cell, ...] = ((0, 0, 1), (-1, 0, 0), (0, 0, -1), (1, 0, 0))
+"""Directions in the two orders in which the game numbers them."""
+
+_FRAMES_FACE_SIX_WAYS = 1456
+_PAINTING_KEYS_RENAMED = 3090
+_TO_THE_WALL = 15 / 32
+_NEARLY_HALF = 31 / 64
+_EVEN_SQUARES = """match bust stage void skullandroses wither fighters pointer pigscene burningskull earth
+    wind water fire baroque humble unpacked changing finding lowmist orb passage"""
+_EVEN_WIDTH = frozenset(f"{_EVEN_SQUARES} pool courbet sea sunset creebet skeleton donkeykong".split())
+_EVEN_HEIGHT = frozenset(f"{_EVEN_SQUARES} wanderer graham prairieride backyard pond".split())
+
+
+def facing_key(kind: str, data: Mapping[str, Any], data_version: int) -> str:
+    usual = "facing" if kind == PAINTING and data_version >= _PAINTING_KEYS_RENAMED else "Facing"
+    return next((key for key in (usual, "Facing", "facing") if key in data), usual)
+
+
+def numbered_ways(kind: str, data_version: int) -> tuple[Cell, ...]:
+    return SIX_WAYS if kind in FRAMES and data_version >= _FRAMES_FACE_SIX_WAYS else FOUR_WAYS
+
+
+def facing(kind: str, data: Mapping[str, Any], data_version: int) -> Cell | None:
+    """The direction away from the wall, or None for what is not a frame or painting."""
+    if kind != PAINTING and kind not in FRAMES:
+        return None
+    number, ways = data.get(facing_key(kind, data, data_version)), numbered_ways(kind, data_version)
+    return ways[abs(int(number)) % len(ways) if isinstance(number, int) else 0]
+
+
+def sideways(way: Cell) -> Cell:
+    """The side to which a painting of even width reaches further from its cell."""
+    return (way[2], 0, -way[0])
+
+
+def even_sides(position: Point, way: Cell) -> tuple[bool, bool]:
+    """Whether the painting at this position has an even width, and an even height."""
+    along = position[0] if way[2] else position[2]
+    return abs(along % 1 - 0.5) > 0.25, abs(position[1] % 1 - 0.5) > 0.25
+
+
+def point_in(cell: Cell, way: Cell, even: tuple[bool, bool], reach: float = _NEARLY_HALF) -> Point:
+    """The position to keep. With a `reach` of one half, the true middle."""
+    x, y, z = (
+        at + 0.5 - out * _TO_THE_WALL + reach * (side * even[0] + up * even[1])
+        for at, out, side, up in zip(cell, way, sideways(way), (0, 1, 0), strict=True)
+    )
+    return (x, y, z)
+
+
+def hung(kind: str, data: Mapping[str, Any], stored: Point, way: Cell) -> tuple[Point, Cell]:
+    """Position and cell from the stored position alone, as a stored cell is often from another frame."""
+    even = (False, False)
+    if kind == PAINTING:
+        depth = stored[2] if way[2] else stored[0]
+        if math.isclose(abs(depth % 1 - 0.5), _TO_THE_WALL, abs_tol=0.01):
+            even = even_sides(stored, way)
+            side = sideways(way)
+            stored = (stored[0] - side[0] / 4, stored[1] - 0.25, stored[2] - side[2] / 4)
+        else:  # WorldEdit stores the cell as the position
+            name = str(data.get("variant", data.get("Motive"))).removeprefix("minecraft:")
+            name = name.lower().replace("_", "")
+            even = (name in _EVEN_WIDTH, name in _EVEN_HEIGHT)
+    cell = cell_of(stored)
+    return point_in(cell, way, even), cell
+
+
+def cell_of(point: Point) -> Cell:
+    return (math.floor(point[0]), math.floor(point[1]), math.floor(point[2]))

@@ -1,0 +1,55 @@
+"""Reading the entities of a box, from the chunks themselves before 1.17 and from `entities/` since."""
+
+from collections.abc import Callable
+
+from nbtlib import Compound
+
+from mcmason.nbt import Fields, NbtError, root_fields
+from mcmason.nbt.entity_tags import PLAYER, read_entity
+from mcmason.nbt.kinds import COMPOUND, INT_ARRAY
+from mcmason.volume import Box, Entity
+from mcmason.world.chunk_format import check_position, check_version
+from mcmason.world.folder import WorldFolder
+from mcmason.world.region import RawChunk, read_chunks
+
+
+def read_entities(world: WorldFolder, dimension: str, box: Box) -> tuple[Entity, ...]:
+    regions = world.region_folder(dimension)
+    # A painting is filed under its middle, which can be in the chunk next to its cell.
+    chunks = list(box.grown(1).chunks())
+
+    def reading(stored: Callable[[RawChunk, Fields], Fields]) -> Callable[[RawChunk], list[Entity]]:
+        def decode(raw: RawChunk) -> list[Entity]:
+            root = root_fields(raw.unpacked())
+            version, fields = root.integer("DataVersion", 0), stored(raw, root)
+            tags = [each.compound() for each in fields["Entities"].items()] if "Entities" in fields else []
+            found = _inside(box, tags, version)
+            if found:
+                check_version(raw.position, version)
+            return found
+
+        return decode
+
+    found = read_chunks(regions.with_name("entities"), chunks, reading(_entity_chunk))
+    # A chunk that nobody has loaded since 1.17 still holds its own.
+    found |= read_chunks(regions, [each for each in chunks if each not in found], reading(_block_chunk))
+    return tuple(entity for chunk in sorted(found) for entity in found[chunk])
+
+
+def _entity_chunk(raw: RawChunk, root: Fields) -> Fields:
+    if not root.has("Position", INT_ARRAY) or root.length("Position") != 2:
+        raise NbtError("it has no position")
+    check_position(raw.position, *root["Position"].value().tolist())
+    return root
+
+
+def _block_chunk(raw: RawChunk, root: Fields) -> Fields:
+    level = root["Level"].fields() if root.has("Level", COMPOUND) else root
+    check_position(raw.position, level["xPos"].integer(), level["zPos"].integer())
+    # From 1.18 the list has this name, and holds those that have yet to move to their own file.
+    return Fields(Entities=level["entities"]) if "entities" in level else level
+
+
+def _inside(box: Box, tags: list[Compound], data_version: int) -> list[Entity]:
+    found = (read_entity(tag, data_version) for tag in tags)
+    return [Entity(*each) for each in found if each and each.id != PLAYER and box.holds(each.cell)]
