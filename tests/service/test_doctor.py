@@ -267,6 +267,13 @@ def test_the_self_test_keeps_what_a_player_builds_meanwhile(sandbox):
     assert sandbox.block(SPOT) == "minecraft:diamond_block"
 
 
+def test_the_self_test_leaves_out_templates_that_cannot_be_written(sandbox):
+    (sandbox.folder / "world/generated").touch()
+    checkup = checkup_of(sandbox.folder, at=SPOT)
+    assert named(checkup, "templates").outcome == "warning"
+    assert [check.outcome for check in checkup.checks[-2:]] == ["ok", "skipped"]
+
+
 def test_the_self_test_does_not_cover_a_chest(sandbox):
     sandbox.edit(CHEST, "chest")
     assert "open air" in sole_problem(checkup_of(sandbox.folder, at=SPOT), "self-test fill")
