@@ -274,6 +274,21 @@ def test_the_self_test_leaves_out_templates_that_cannot_be_written(sandbox):
     assert [check.outcome for check in checkup.checks[-2:]] == ["ok", "skipped"]
 
 
+def test_a_piece_that_cannot_be_undone_is_owned_up_to_and_can_be_removed(sandbox):
+    with mason_of(sandbox.folder) as mason:
+        undo = mason.undo
+
+        def undo_while_paused(*args, **options):
+            mason.pause()
+            return undo(*args, **options)
+
+        mason.undo = undo_while_paused
+        assert f"mcmason remove {BUILD_NAME}" in sole_problem(examine(mason, SPOT), "self-test fill")
+        mason.resume()
+        assert mason.remove(BUILD_NAME).verified
+    assert sandbox.block(CHEST) == "minecraft:air"
+
+
 def test_the_self_test_does_not_cover_a_chest(sandbox):
     sandbox.edit(CHEST, "chest")
     assert "open air" in sole_problem(checkup_of(sandbox.folder, at=SPOT), "self-test fill")

@@ -77,11 +77,14 @@ def try_placer(mason: Mason, placement: Placement, placer: PlacerName, data_vers
         )
     built = _build(mason, placement, placer, data_version)
     if built.state in PENDING_STATES:
-        raise MasonError(_failure(built), f"Once the server is back, {_LEFT_OVER}")
-    undone = mason.undo(built.job, placer=placer)
+        raise MasonError(_outcome(built), _LEFT_OVER)
+    try:
+        undone = mason.undo(built.job, placer=placer)
+    except MasonError as error:
+        raise MasonError(f"{_outcome(built)} It was not undone: {error.message}", _LEFT_OVER) from None
     after = BuiltinReader(world).read(dimension, box, data_version)
     restored = undone.verified and difference([(before, after)]).identical
-    failures = [_failure(job) for job in (built, undone) if not job.verified]
+    failures = [_outcome(job) for job in (built, undone) if not job.verified]
     if not restored:
         failures.append(f"The box {box} is not as it was before.")
         hint = (
@@ -115,7 +118,7 @@ def _build(mason: Mason, placement: Placement, placer: PlacerName, data_version:
         return mason.build(file, placement, name=BUILD_NAME, placer=placer, guard="auto")
 
 
-def _failure(job: JobResult) -> str:
+def _outcome(job: JobResult) -> str:
     sentences = [f"The {job.kind} (job {job.job}) ended as {job.state}."]
     if job.error:
         sentences.append(job.error.message)
