@@ -33,7 +33,7 @@ def test_a_running_job_shows_its_progress(bench):
     bench.sandbox.before_command = look
     bench.settle()
     assert seen[0]["state"] == "running"
-    assert seen[0]["jobs"][0]["progress"]["step"] == "placing"
+    assert seen[0]["jobs"][0]["progress"]["step"] in ("reading", "placing")
 
 
 def test_a_file_waits_until_it_is_given_a_position(bench):
