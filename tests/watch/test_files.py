@@ -55,7 +55,8 @@ def test_a_bad_file_does_not_hold_up_the_next(bench):
     bench.drop(HOUSE)
     bench.look()
     assert "web page" in bench.status("bad")["message"]
-    assert bench.status("bad")["hint"]
+    assert bench.status("bad")["error"]["type"] == "bad_input"
+    assert bench.status("bad")["error"]["hint"]
     assert bench.status()["state"] == "queued"
 
 
@@ -105,7 +106,7 @@ def test_a_name_that_cannot_be_used_is_explained(bench, file, cause):
 )
 def test_placement_files_as_people_save_them(bench, file, encoding):
     bench.drop("house.schem")
-    (bench.folder / file).write_bytes('at = "0 70 0"\r\nname = "Café"\r\n'.encode(encoding))
+    (bench.folder / file).write_bytes('at = "0 70 0"\r\nrotate = "0"\r\nname = "Café"\r\n'.encode(encoding))
     bench.settle()
     assert (bench.status()["jobs"][0]["build"], bench.row()) == ("Café", [STONE, GOLD])
 

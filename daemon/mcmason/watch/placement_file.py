@@ -74,6 +74,8 @@ def _checked(table: dict[str, Any], model: type[Options], origin: str, configure
         if table.pop(key) is not False:
             hint = _OPERATORS_ONLY[key.lower().replace("-", "_")]
             raise RefusedError(f"{origin}: a placement file cannot grant {key}.", f"Remove the line. {hint}")
+    if table.get("rotate") in ("0", "90", "180", "270"):  # quoted, like the values around it
+        table["rotate"] = int(table["rotate"])
     with explained(model, origin):
         options = model.model_validate(table)
     if options.name is not None and (not options.name.strip() or printable(options.name) != options.name):

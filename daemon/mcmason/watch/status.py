@@ -18,13 +18,15 @@ class FileStatus:
     message: str
     hint: str = ""
     jobs: list[JobResult] = field(default_factory=list)
+    error_type: str | None = None
 
     def encoded(self, file: str) -> bytes:
+        words = {"message": printable(self.message), "hint": printable(self.hint)}
         table = {
             "file": printable(file),
             "state": self.state,
-            "message": printable(self.message),
-            "hint": printable(self.hint),
+            **words,
+            "error": {"type": self.error_type, **words} if self.error_type else None,
             "updated_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "jobs": [job.model_dump(mode="json") for job in self.jobs],
         }
@@ -35,7 +37,7 @@ ARRIVING = FileStatus("waiting", "The file is still arriving.")
 
 
 def of_error(error: MasonError, jobs: list[JobResult]) -> FileStatus:
-    return FileStatus("error", error.message, error.hint, jobs)
+    return FileStatus("error", error.message, error.hint, jobs, error.kind)
 
 
 def without_position(name: SchematicName) -> FileStatus:
@@ -62,7 +64,7 @@ def of_outcomes(outcomes: list[tuple[str, JobResult | None]]) -> FileStatus:
     if job is None:
         return FileStatus(state, "Its job has been pruned from the history.", "", jobs)
     if job.error and state != "undone":
-        return FileStatus(state, job.error.message, job.error.hint, jobs)
+        return FileStatus(state, job.error.message, job.error.hint, jobs, job.error.type)
     message, hint = _summary(state, job)
     return FileStatus(state, f"Job {job.job} ({job.build}) {message}.", hint, jobs)
 

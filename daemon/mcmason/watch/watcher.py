@@ -93,7 +93,8 @@ class Watcher:
         try:
             report = status.ARRIVING if now - tracked.changed_at < _QUIET_SECONDS else self._act(tracked, now)
         except (UnavailableError, SetupError) as error:
-            self._statuses.publish(name, FileStatus("waiting", error.message, error.hint), self._tracked)
+            held_up = FileStatus("waiting", error.message, error.hint, error_type=error.kind)
+            self._statuses.publish(name, held_up, self._tracked)
             raise
         except Exception as error:
             logger.exception("%s met a bug", printable(name.file))
