@@ -22,7 +22,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture
 def git():
     tool("git")
-    return f"git+{ROOT.as_uri()}"
+    return "git+" + ROOT.as_uri().replace("file://", "file://localhost")  # older pips insist on a host
 
 
 @pytest.mark.parametrize("extra", ["", "[amulet]"], ids=["plain", "amulet"])
