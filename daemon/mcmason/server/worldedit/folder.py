@@ -1,0 +1,102 @@
+"""Our own folder among a plugin's schematics."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from mcmason.errors import InputError
+from mcmason.formats import write_sponge
+from mcmason.server.worldedit.errors import PasteError
+from mcmason.volume import Position, Volume, relative
+
+_NAME = "mcmason"
+_OUR_FILE = re.compile(r"[0-9a-f]{24}\.schem|\.[0-9a-f]{16}\.tmp")
+_SAVING_FOLDER = re.compile(
+    r"""^saving:.*\n(?:(?:[ #].*)?\n)*? +dir: *["']?([^"'#\n]*[^"'#\s])""", re.MULTILINE
+)
+
+
+def unused_name() -> str:
+    """A file name as the plugin takes it. It is never used twice, so it also marks our lines in the log."""
+    return f"{_NAME}/{secrets.token_hex(12)}.schem"
+
+
+class SchematicFolder:
+    def __init__(self, plugin_folder: Path, config_file: str) -> None:
+        self._plugin_folder = plugin_folder
+        self._schematics = plugin_folder / _saving_folder(plugin_folder / config_file)
+        self._path = self._schematics / _NAME
+
+    @property
+    def usable(self) -> bool:
+        """The plugin makes its own folder, so without that we are not looking at its files."""
+        try:
+            nearest = next(folder for folder in (self._path, *self._path.parents) if folder.exists())
+            return self._plugin_folder.is_dir() and nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+        except OSError:
+            return False
+
+    @contextmanager
+    def offered(self, volume: Volume, anchor: Position) -> Iterator[str]:
+        """The name of a file that exists while the block runs, and lands in place when pasted at `anchor`."""
+        name = unused_name()
+        file = self._schematics / name
+        try:
+            with self._writing():
+                write_sponge(volume, file, relative(volume.origin, anchor))
+                self._hand_over(file, 0o644)
+            yield name
+        finally:
+            with suppress(OSError):
+                file.unlink()
+
+    def clear(self) -> None:
+        with suppress(OSError):
+            for file in self._path.iterdir():
+                if _OUR_FILE.fullmatch(file.name):
+                    file.unlink(missing_ok=True)
+
+    def has_changed(self, setting: str) -> bool:
+        """Whether we have changed a setting of the shared session, and not yet put it back."""
+        return self._note(setting).exists()
+
+    def note_change(self, setting: str) -> None:
+        """On disk, since the session outlives our connection and our process."""
+        with self._writing():
+            self._note(setting).touch()
+            self._hand_over(self._note(setting), 0o644)
+
+    def forget_change(self, setting: str) -> None:
+        with suppress(OSError):
+            self._note(setting).unlink()
+
+    def _note(self, setting: str) -> Path:
+        return self._path / f".changed-{setting}"
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            for folder in (self._schematics, self._path):
+                if not folder.is_dir():
+                    folder.mkdir()
+                    self._hand_over(folder, 0o755)
+            yield
+        except (OSError, InputError) as error:
+            raise PasteError(self._plugin_folder.name, str(error)) from None
+
+    def _hand_over(self, path: Path, mode: int) -> None:
+        path.chmod(mode)
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            owner = self._plugin_folder.stat()
+            os.chown(path, owner.st_uid, owner.st_gid)
+
+
+def _saving_folder(config: Path) -> str:
+    try:
+        found = _SAVING_FOLDER.search(config.read_text(encoding="utf-8", errors="replace"))
+    except OSError:
+        found = None
+    return found[1] if found else "schematics"
