@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from mcmason.sandbox import Sandbox
@@ -10,6 +12,19 @@ def sandbox(tmp_path):
     with Sandbox(tmp_path / "server") as server:
         server.run("forceload add -1 -1 0 0")
         yield server
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a server of the given release, with the four chunks around the origin loaded."""
+    with ExitStack() as servers:
+
+        def start(game, name="server"):
+            server = servers.enter_context(Sandbox(tmp_path / name, game=game))
+            server.run("forceload add -1 -1 0 0")
+            return server
+
+        yield start
 
 
 @pytest.fixture

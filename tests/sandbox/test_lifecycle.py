@@ -50,8 +50,8 @@ def test_a_newer_game_takes_over_a_world_and_an_older_one_refuses_it(tmp_path):
 
 
 def test_an_old_game_and_a_strange_folder_are_refused(tmp_path):
-    with pytest.raises(SetupError, match="physics"):
-        Sandbox(tmp_path, game="1.21.4")
+    with pytest.raises(SetupError, match="cannot stand in"):
+        Sandbox(tmp_path, game="1.15.2")
     (tmp_path / "thesis.txt").touch()
     with pytest.raises(SetupError, match="not empty"):
         Sandbox(tmp_path)

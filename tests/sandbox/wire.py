@@ -61,7 +61,7 @@ def saved_chunk(region_folder, x, z):
     return nbtlib.File.parse(io.BytesIO(chunk_bytes(region_folder, x, z)))
 
 
-def write_template(folder, name, cells, data_version, size=None, keys=("Name", "Properties")):
+def write_template(folder, name, cells, data_version, size=None, keys=("Name", "Properties"), entities=""):
     """`cells` maps an offset to a state, or to a state and its block entity's SNBT."""
     palette, blocks = [], []
     for offset, cell in cells.items():
@@ -71,7 +71,17 @@ def write_template(folder, name, cells, data_version, size=None, keys=("Name", "
         palette.append(f'{{{keys[0]}:"minecraft:{block}",{keys[1]}:{{{properties}}}}}')
         blocks.append(f"{{pos:{list(offset)},state:{len(blocks)}{f',nbt:{snbt}' if snbt else ''}}}")
     size = size or [max(axis) + 1 for axis in zip(*cells, strict=True)]
-    lists = f"size:{list(size)},palette:[{','.join(palette)}],blocks:[{','.join(blocks)}],entities:[]"
+    lists = (
+        f"size:{list(size)},palette:[{','.join(palette)}],blocks:[{','.join(blocks)}],entities:[{entities}]"
+    )
     folder.mkdir(parents=True, exist_ok=True)
     root = nbtlib.parse_nbt(f"{{DataVersion:{data_version},{lists}}}")
     nbtlib.File(root).save(folder / f"{name}.nbt", gzipped=True)
+
+
+def place_new(server, cells, at="0 10 0", data_version=None, options="", **template):
+    """Writes a template under a new name and places it."""
+    folder = server.folder / "world/generated/test/structures"
+    name = f"t{len(list(folder.glob('*')))}"
+    write_template(folder, name, cells, data_version or server.data_version, **template)
+    return server.run(f"place template test:{name} {at} {options}".strip())

@@ -12,11 +12,12 @@ from mcmason.sandbox.log import Log
 from mcmason.sandbox.nbt.tags import Compound, same
 from mcmason.sandbox.properties import whole_number
 from mcmason.sandbox.saved_data import SavedData
+from mcmason.sandbox.versions import PAUSE_WHEN_EMPTY
 from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.dimension import Dimension
 from mcmason.sandbox.world.states import States
 from mcmason.sandbox.world.template import Templates
-from mcmason.sandbox.world.terrain import TERRAINS
+from mcmason.sandbox.world.terrain import terrains
 from mcmason.volume import Chunk, Position
 
 Point = tuple[float, float, float]
@@ -50,11 +51,14 @@ class Game:
         self.stop_requested = False
         self.ended = threading.Event()
         self._view_distance = whole_number(properties, "view-distance", 10)
-        self._pause_seconds = whole_number(properties, "pause-when-empty-seconds", 60)
+        self.can_pause = self.data_version >= PAUSE_WHEN_EMPTY
+        self._pause_seconds = (
+            whole_number(properties, "pause-when-empty-seconds", 60) if self.can_pause else 0
+        )
         self._storage: dict[str, dict[str, Compound]] = {}
         self._last_autosave = self._last_occupied = self.clock.ticks
         self.dimensions: dict[str, Dimension] = {}
-        for terrain in TERRAINS:
+        for terrain in terrains(self.data_version):
             dimension = Dimension(terrain, layout.dimension(terrain.name), self.states, log)
             dimension.forced = self._saved.read_marks(terrain.name)
             for chunk in dimension.forced:

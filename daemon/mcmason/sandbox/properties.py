@@ -4,7 +4,7 @@ from pathlib import Path
 
 import javaproperties
 
-from mcmason.sandbox.versions import Flavor
+from mcmason.sandbox.versions import PAUSE_WHEN_EMPTY, Flavor
 
 
 def _text(folder: Path) -> str:
@@ -16,7 +16,9 @@ def read_properties(folder: Path) -> dict[str, str]:
     return dict(javaproperties.loads(_text(folder)))
 
 
-def write_properties(folder: Path, flavor: Flavor, required: dict[str, str]) -> dict[str, str]:
+def write_properties(
+    folder: Path, flavor: Flavor, data_version: int, required: dict[str, str]
+) -> dict[str, str]:
     """Set `required`, add missing defaults and keep all else, comments included. Returns the result."""
     defaults = {
         "broadcast-rcon-to-ops": "true",
@@ -26,6 +28,8 @@ def write_properties(folder: Path, flavor: Flavor, required: dict[str, str]) -> 
         "server-ip": "127.0.0.1",
         "view-distance": "10",
     }
+    if data_version < PAUSE_WHEN_EMPTY:
+        del defaults["pause-when-empty-seconds"]
     properties = javaproperties.PropertiesFile.loads(_text(folder) or "#Minecraft server properties\n")
     for key, value in (defaults | dict(properties) | required).items():
         if properties.get(key) != value:

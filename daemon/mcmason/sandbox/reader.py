@@ -2,6 +2,8 @@
 
 import re
 
+from mcmason.sandbox.versions import DEFAULT_GAME
+
 _IDENTIFIER = re.compile(r"[a-z0-9_:/.-]*")
 _VALID_IDENTIFIER = re.compile(r"(?:[a-z0-9_.-]*:)?[a-z0-9_/.-]*")
 _UNQUOTED = re.compile(r"[A-Za-z0-9_.+-]*")
@@ -36,10 +38,11 @@ def namespaced(name: str) -> str:
 
 
 class Reader:
-    __slots__ = ("at", "text")
+    __slots__ = ("at", "data_version", "text")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, data_version: int = DEFAULT_GAME) -> None:
         self.text = text
+        self.data_version = data_version
         self.at = 0
 
     @property

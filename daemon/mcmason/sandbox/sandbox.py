@@ -188,5 +188,7 @@ class Sandbox:
 
     def _set_paused(self, paused: bool) -> None:
         with self.lock:
+            if paused and not self._game.can_pause:
+                raise InputError("A server before 1.21.2 never pauses.", "Choose a newer game.")
             if paused or self.running:
                 self._game.set_paused(paused)

@@ -7,7 +7,7 @@ from mcmason.blocks import release_name
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.nbt.binary import read_file, write_file
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Long, child, compounds
-from mcmason.sandbox.versions import NAMESPACED_RULES
+from mcmason.sandbox.versions import CHUNK_TICKETS, FILL_LIMIT_RULE, NAMESPACED_RULES
 from mcmason.sandbox.world.terrain import TERRAINS
 from mcmason.volume import Chunk
 
@@ -48,7 +48,7 @@ class SavedData:
             self._write(self._rules_file, self._read(self._rules_file) | rule)
         elif version >= NAMESPACED_RULES:
             level["game_rules"] = child(level, "game_rules", dict) | rule
-        else:
+        elif version >= FILL_LIMIT_RULE:
             level["GameRules"] = child(level, "GameRules", dict) | {OLD_LIMIT_RULE: str(limit)}
         for folder in layout.level_folders():
             write_file(folder / "level.dat", {"Data": level})
@@ -62,6 +62,10 @@ class SavedData:
         return marks
 
     def write_marks(self, dimension: str, marks: set[Chunk]) -> None:
+        if self._layout.data_version < CHUNK_TICKETS:
+            packed = Array(Long, Array.of(int, [(z, x) for x, z in sorted(marks)]).raw)
+            self._write(self._marks_file(dimension), {"Forced": packed} if marks else {})
+            return
         tickets = [
             {"chunk_pos": Array.of(int, chunk), "type": "minecraft:forced", "level": 31}
             for chunk in sorted(marks)

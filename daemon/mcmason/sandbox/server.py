@@ -38,7 +38,7 @@ class Server:
             self.port = self._listener.port
             required = {"enable-rcon": "true", "rcon.port": str(self.port), "rcon.password": password}
             required["level-name"] = layout.level_name
-            properties = write_properties(layout.folder, layout.flavor, required)
+            properties = write_properties(layout.folder, layout.flavor, layout.data_version, required)
             layout.migrate()
             log = resources.enter_context(contextlib.closing(Log(layout.folder)))
             log.write(f"Starting minecraft server version {release_name(layout.data_version)}")

@@ -8,8 +8,23 @@ from mcmason.errors import SetupError
 Flavor = Literal["vanilla", "paper"]
 
 PADDED_LONGS = 2529
+OLDEST_GAME = 2586
+ENTITY_FILES = 2724
+WRAPPED_SPAWN_DATA = 2831
 DEEP_WORLD = 2832
-STRICT_PLACING = 4325
+PLACE_COMMAND = 3105
+FILLBIOME_COMMAND = 3218
+FILL_LIMIT_RULE = LOADED_TEST = 3337
+TWO_SIDED_SIGNS = 3439
+NAMESPACED_STATUS = PLURAL_BRACKETS = 3463
+NAMED_EFFECTS = 3568
+COMPONENTS = 3818
+FOLDED_LISTS = 3837
+LOCK_PREDICATES = 4068
+PAUSE_WHEN_EMPTY = 4080
+FURNACE_RENAMES = 4181
+NAMED_PROPERTIES_KEPT = 4189
+STRICT_PLACING = NEW_SNBT = CHUNK_TICKETS = 4325
 VERSION_COMMAND = 4435
 DEFAULT_GAME = REWORDED_REPLIES = NAMESPACED_RULES = 4671
 DIMENSION_FOLDERS = WORLD_CLOCKS = 4786
@@ -29,10 +44,10 @@ def choose_version(game: str | None, world_version: int | None) -> int:
         version = min((each for each in known if each >= needed), default=max(known))
     else:
         version = data_version_of(game)
-    if version < STRICT_PLACING:
+    if version < OLDEST_GAME:
         raise SetupError(
-            f"The sandbox cannot stand in for Minecraft {game}, where placing blocks always runs physics.",
-            f"Choose a release from {known[STRICT_PLACING]} to {known[max(known)]}.",
+            f"The sandbox cannot stand in for Minecraft {game}.",
+            f"Choose a release from {known[OLDEST_GAME]} to {known[max(known)]}.",
         )
     if world_version is not None and world_version > version:
         raise SetupError(

@@ -5,7 +5,7 @@ from mcmason.sandbox.commands.source import Action, Source
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.reader import CommandError, Reader
 from mcmason.sandbox.saved_data import LIMIT_RULE, OLD_LIMIT_RULE
-from mcmason.sandbox.versions import NAMESPACED_RULES, WORLD_CLOCKS
+from mcmason.sandbox.versions import FILL_LIMIT_RULE, NAMESPACED_RULES, WORLD_CLOCKS
 
 
 def version(source: Source) -> None:
@@ -65,7 +65,7 @@ def reload(source: Source) -> None:
 def parse_gamerule(reader: Reader, game: Game) -> Action:
     renamed = game.data_version >= NAMESPACED_RULES
     names = (LIMIT_RULE, f"minecraft:{LIMIT_RULE}") if renamed else (OLD_LIMIT_RULE,)
-    reader.next().literal(*names)
+    reader.next().literal(*names if game.data_version >= FILL_LIMIT_RULE else ())
     if not reader.more():
         return lambda source: source.tell(f"Gamerule {names[0]} is currently set to: {game.block_limit}")
     start, limit = reader.at, reader.integer()

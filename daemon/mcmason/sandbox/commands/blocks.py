@@ -11,6 +11,7 @@ from mcmason.sandbox.contents.block_entities import load_data
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.nbt.tags import same
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
+from mcmason.sandbox.versions import PLURAL_BRACKETS, STRICT_PLACING
 from mcmason.sandbox.world.column import FILL_ORDER, Column, positions
 from mcmason.sandbox.world.dimension import Dimension, chunk_of
 from mcmason.volume import Box, Mask, Position
@@ -35,7 +36,8 @@ def parse_fill(reader: Reader, game: Game) -> Action:
         count = _fill(source, box, block, only)
         if not count:
             raise CommandError("No blocks were filled")
-        source.announce(f"Successfully filled {count} block(s)")
+        noun = "block(s)" if game.data_version >= PLURAL_BRACKETS else "blocks"
+        source.announce(f"Successfully filled {count} {noun}")
 
     return fill
 
@@ -55,7 +57,7 @@ def parse_setblock(reader: Reader, game: Game) -> Action:
 
 def edit_block(game: Game, dimension: Dimension, position: Position, text: str) -> None:
     """What a player does: it needs no loaded chunk, says nothing and meets no fault."""
-    reader = Reader(text)
+    reader = Reader(text, game.data_version)
     block = read_block(reader, game)
     if not reader.done:
         raise reader.incorrect()
@@ -70,6 +72,8 @@ def edit_block(game: Game, dimension: Dimension, position: Position, text: str) 
 
 
 def _read_mode(reader: Reader, *modes: str) -> str:
+    if reader.data_version < STRICT_PLACING:
+        modes = tuple(each for each in modes if each != "strict")
     mode = reader.literal(*modes) if reader.more() else ""
     if mode in _SHAPES:
         raise not_modelled(f"'{mode}'", reader.at - len(mode))

@@ -14,6 +14,7 @@ from mcmason.sandbox.game import Game
 from mcmason.sandbox.nbt.path import read_path
 from mcmason.sandbox.nbt.tags import same
 from mcmason.sandbox.reader import CommandError, Reader
+from mcmason.sandbox.versions import LOADED_TEST
 from mcmason.sandbox.world.column import positions
 from mcmason.sandbox.world.dimension import chunk_of
 from mcmason.volume import Box, relative, shifted
@@ -25,7 +26,9 @@ Condition = Callable[[Source], tuple[bool, int | None]]
 
 
 def read_condition(reader: Reader, game: Game) -> Condition:
-    kind = reader.literal("block", "blocks", "data", "entity", "loaded")
+    kind = reader.literal(
+        "block", "blocks", "data", "entity", *["loaded"] * (game.data_version >= LOADED_TEST)
+    )
     if kind == "block":
         return partial(_block, read_place(reader.next()), read_filter(reader.next(), game))
     if kind == "blocks":

@@ -6,11 +6,13 @@ from functools import partial
 from mcmason.sandbox.commands.data_targets import Target, read_target
 from mcmason.sandbox.commands.source import Action, Source
 from mcmason.sandbox.game import Game
+from mcmason.sandbox.nbt.old_snbt import type_name
 from mcmason.sandbox.nbt.path import NbtPath, read_path
 from mcmason.sandbox.nbt.printing import printed
 from mcmason.sandbox.nbt.snbt import read_compound, read_value
 from mcmason.sandbox.nbt.tags import Compound, Tag, copied, merge
 from mcmason.sandbox.reader import CommandError, Reader
+from mcmason.sandbox.versions import NEW_SNBT
 
 _Edit = Callable[[Compound, Source], bool]
 """Changes the data in place, and says whether it did."""
@@ -36,7 +38,7 @@ def _get(target: Target, path: NbtPath | None, source: Source) -> None:
     found = path.get(holder.data) if path else [holder.data]
     if len(found) > 1:
         raise CommandError("This argument accepts a single NBT value")
-    source.tell(holder.heading + printed(found[0]))
+    source.tell(holder.heading + printed(found[0], source.game.data_version))
 
 
 def _change(target: Target, edit: _Edit, source: Source) -> None:
@@ -76,13 +78,17 @@ def _merge(path: NbtPath, values: _Values, data: Compound, source: Source) -> bo
 
 
 def _insert(path: NbtPath, values: _Values, index: int, data: Compound, source: Source) -> bool:
-    additions = values(source)
+    additions, changed = values(source), False
     for each in path.get(data, list):
         at = index if index >= 0 else len(_checked(each, list, source)) + index + 1
         if not 0 <= at <= len(_checked(each, list, source)):
             raise CommandError(f"Invalid list index: {at}")
-        each[at:at] = copied(additions)
-    return True
+        fitting = additions
+        if source.game.data_version < NEW_SNBT:  # a list held one type, and ignored any other
+            fitting = [value for value in additions if type_name(value) == type_name((each or additions)[0])]
+        each[at:at] = copied(fitting)
+        changed |= bool(fitting)
+    return changed
 
 
 def _checked(tag: Tag, kind: type, source: Source) -> Tag:
@@ -90,5 +96,6 @@ def _checked(tag: Tag, kind: type, source: Source) -> Tag:
         return tag
     article, noun = ("a", "list") if kind is list else ("an", "object")
     raise CommandError(
-        source.worded(f"Expected {noun}, got: ", f"Expected {article} {noun}: got ") + printed(tag)
+        source.worded(f"Expected {noun}, got: ", f"Expected {article} {noun}: got ")
+        + printed(tag, source.game.data_version)
     )

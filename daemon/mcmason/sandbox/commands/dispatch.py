@@ -12,16 +12,17 @@ from mcmason.sandbox.commands.place import parse_place
 from mcmason.sandbox.commands.source import Action, Parser, Scheduler, Source
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.reader import CommandError, IncompleteError, Reader
-from mcmason.sandbox.versions import VERSION_COMMAND
+from mcmason.sandbox.versions import FILLBIOME_COMMAND, PLACE_COMMAND, VERSION_COMMAND
 
-_SPAWN = (0.0, -60.0, 0.0)
+_ADDED_IN = {"fillbiome": FILLBIOME_COMMAND, "place": PLACE_COMMAND, "version": VERSION_COMMAND}
 _CONTEXT_SHOWN = 10
 
 
 def run_command(game: Game, command: str, sender: str, pretend: bool, later: Scheduler) -> str:
     """A command's messages, joined with nothing between them. A failure is text like any other."""
-    source = Source(game, sender, game.dimensions["minecraft:overworld"], _SPAWN, [], pretend, later)
-    reader = Reader(command.removeprefix("/"))
+    overworld = game.dimensions["minecraft:overworld"]
+    source = Source(game, sender, overworld, (0.0, float(overworld.terrain.surface), 0.0), [], pretend, later)
+    reader = Reader(command.removeprefix("/"), game.data_version)
     try:
         action = _parse_command(reader, game)
         if reader.more():
@@ -50,7 +51,7 @@ def _parse_command(reader: Reader, game: Game) -> Action:
     parser = _PARSERS.get(name)
     if game.flavor == "paper" and word == "version":
         parser = about.parse_paper_version
-    elif name == "version" and game.data_version < VERSION_COMMAND:
+    elif game.data_version < _ADDED_IN.get(name, 0):
         parser = None
     if parser is None:
         raise reader.incorrect() if reader.at else IncompleteError(0)

@@ -4,6 +4,7 @@ from mcmason.sandbox.commands.positions import NOT_LOADED, loaded, read_place
 from mcmason.sandbox.commands.source import Action, Source
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
+from mcmason.sandbox.versions import STRICT_PLACING
 from mcmason.sandbox.world.placing import place_template
 from mcmason.volume import Box, shifted
 
@@ -50,5 +51,5 @@ def _read_options(reader: Reader) -> int:
             raise not_modelled("an integrity other than 1", start)
     seed = reader.integer() if reader.more() else 0
     if reader.more():
-        reader.literal("strict")
+        reader.literal(*["strict"] * (reader.data_version >= STRICT_PLACING))
     return seed

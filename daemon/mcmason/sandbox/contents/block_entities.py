@@ -3,7 +3,6 @@
 from functools import cache
 
 from mcmason.sandbox.contents.fields import (
-    COLORS,
     Field,
     compound,
     flag,
@@ -18,9 +17,12 @@ from mcmason.sandbox.contents.fields import (
     unless_empty,
     with_default,
 )
-from mcmason.sandbox.contents.items import banner_patterns, components, item, profile, slots
-from mcmason.sandbox.contents.text import text
+from mcmason.sandbox.contents.items import SLOT_COUNTS, banner_patterns, components, item, profile, slots
+from mcmason.sandbox.contents.older_block_entities import older_fields
+from mcmason.sandbox.contents.signs import sign_side
+from mcmason.sandbox.contents.text import TEXT_AS_NBT, text
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Float, Long, Short, Tag, child
+from mcmason.sandbox.versions import WRAPPED_SPAWN_DATA
 
 SHERDS_BY_SIDE = 4996
 SIGN_PERMISSION = 5002
@@ -41,30 +43,9 @@ ROLLS_LOOT = frozenset(
 )
 
 _Fields = dict[str, Field]
-_BLANK_SIDE = {"messages": [""] * 4, "color": "black", "has_glowing_text": Byte(0)}
 _LOOT: _Fields = {"LootTable": identifier, "LootTableSeed": unless_empty(number(Long))}
 _NAMED: _Fields = {"CustomName": text, "lock": unless_empty(compound)}
-
-
-def _lines(tag: Tag) -> list[Tag] | None:
-    lines = [text(each) for each in tag[:4]] if isinstance(tag, list) else []
-    return lines if len(lines) == 4 and None not in lines else None
-
-
-_read_side = record(
-    "messages",
-    messages=_lines,
-    filtered_messages=_lines,
-    color=one_of(COLORS, "black"),
-    has_glowing_text=flag(False),
-)
-
-
-def _sign_side(tag: Tag) -> Compound:
-    side: Compound = _read_side(tag) or _BLANK_SIDE
-    if side.get("filtered_messages") == side["messages"]:
-        del side["filtered_messages"]
-    return side
+_LOOT_CONTAINER = _NAMED | _LOOT
 
 
 def _spawn_data(tag: Tag) -> Compound | None:
@@ -74,10 +55,6 @@ def _spawn_data(tag: Tag) -> Compound | None:
     name = identifier(tag["entity"].get("id"))
     rest = {key: tag[key] for key in ("custom_spawn_rules", "equipment") if key in tag}
     return {"entity": entity | {"id": name} if name else entity} | rest
-
-
-def _container(size: int, **more: Field) -> _Fields:
-    return {"Items": slots(size), **_NAMED, **more}
 
 
 def _numbers(kind: type, **defaults: float) -> _Fields:
@@ -91,32 +68,36 @@ def _flags(**defaults: bool) -> _Fields:
 _FURNACE_TIMERS = dict.fromkeys(
     ("cooking_time_spent", "cooking_total_time", "lit_time_remaining", "lit_total_time"), 0
 )
-_FURNACE = _container(
-    3,
+_FURNACE = dict(
+    _NAMED,
     RecipesUsed=with_default(compound, {}),
     **_numbers(Short, **_FURNACE_TIMERS),
 )
-_SIGN: _Fields = {"front_text": _sign_side, "back_text": _sign_side, "is_waxed": flag(False)}
+_SIGN: _Fields = {
+    "front_text": sign_side(text, ""),
+    "back_text": sign_side(text, ""),
+    "is_waxed": flag(False),
+}
 _LISTENER = with_default(compound, {"event_delay": 0, "selector": {"tick": Long(-1)}})
 _SENSOR: _Fields = {"last_vibration_frequency": number(int, 0), "listener": _LISTENER}
 _COOKING_TIMES = with_default(ints(4), Array.of(int, [0] * 4))
 _EMPTY_NAME = with_default(identifier, "minecraft:empty")
 _TURNS = ("NONE", "CLOCKWISE_90", "CLOCKWISE_180", "COUNTERCLOCKWISE_90")
 
-# Types that are not listed keep nothing.
+# Types that are not listed keep nothing. `Items` is added from SLOT_COUNTS.
 _TYPES: dict[str, _Fields] = {
     "banner": {"patterns": banner_patterns, "CustomName": text},
-    "barrel": _container(27, **_LOOT),
+    "barrel": _LOOT_CONTAINER,
     # A beacon counts its own levels, and never reads them.
     "beacon": {"primary_effect": identifier, "secondary_effect": identifier, "Levels": lambda _: 0, **_NAMED},
     "beehive": {"bees": with_default(list_of(compound), []), "flower_pos": ints(3)},
     "blast_furnace": _FURNACE,
-    "brewing_stand": _container(5, BrewTime=number(Short, 0), Fuel=number(Byte, 0)),
+    "brewing_stand": dict(_NAMED, BrewTime=number(Short, 0), Fuel=number(Byte, 0)),
     "brushable_block": {"item": item, **_LOOT},
     "calibrated_sculk_sensor": _SENSOR,
-    "campfire": {"Items": slots(4), "CookingTimes": _COOKING_TIMES, "CookingTotalTimes": _COOKING_TIMES},
-    "chest": _container(27, **_LOOT),
-    "chiseled_bookshelf": {"Items": slots(6), "last_interacted_slot": number(int, -1)},
+    "campfire": {"CookingTimes": _COOKING_TIMES, "CookingTotalTimes": _COOKING_TIMES},
+    "chest": _LOOT_CONTAINER,
+    "chiseled_bookshelf": {"last_interacted_slot": number(int, -1)},
     "command_block": {
         "Command": string(""),
         "SuccessCount": number(int, 0),
@@ -127,21 +108,21 @@ _TYPES: dict[str, _Fields] = {
     },
     "comparator": _numbers(int, OutputSignal=0),
     "conduit": {"Target": ints(4)},
-    "crafter": _container(
-        9,
+    "crafter": dict(
+        _NAMED,
         disabled_slots=with_default(ints(), Array.of(int, [])),
         **_numbers(int, crafting_ticks_remaining=0, triggered=0),
         **_LOOT,
     ),
     "creaking_heart": {"creaking": ints(4)},
     "decorated_pot": {"sherds": unless_empty(list_of(identifier)), "item": item, **_LOOT},
-    "dispenser": _container(9, **_LOOT),
-    "dropper": _container(9, **_LOOT),
+    "dispenser": _LOOT_CONTAINER,
+    "dropper": _LOOT_CONTAINER,
     "enchanting_table": {"CustomName": text},
     "end_gateway": {"Age": number(Long, 0), "exit_portal": ints(3), "ExactTeleport": unless_empty(flag())},
     "furnace": _FURNACE,
     "hanging_sign": _SIGN,
-    "hopper": _container(5, TransferCooldown=number(int, -1), **_LOOT),
+    "hopper": dict(_NAMED, TransferCooldown=number(int, -1), **_LOOT),
     "jigsaw": {
         **dict.fromkeys(("name", "target", "pool"), _EMPTY_NAME),
         "final_state": string("minecraft:air"),
@@ -165,8 +146,8 @@ _TYPES: dict[str, _Fields] = {
     "sculk_catalyst": {"cursors": with_default(list_of(compound), [])},
     "sculk_sensor": _SENSOR,
     "sculk_shrieker": {"warning_level": number(int, 0), "listener": _LISTENER},
-    "shelf": {"Items": slots(3), "align_items_to_bottom": flag(False)},
-    "shulker_box": _container(27, **_LOOT) | {"Items": unless_empty(slots(27))},
+    "shelf": {"align_items_to_bottom": flag(False)},
+    "shulker_box": _LOOT_CONTAINER,
     "sign": _SIGN,
     "skull": {"profile": profile, "note_block_sound": identifier, "custom_name": text},
     "smoker": _FURNACE,
@@ -184,7 +165,7 @@ _TYPES: dict[str, _Fields] = {
     },
     "test_block": {"mode": string("fail"), "message": string(""), "powered": flag(False)},
     "test_instance_block": {"data": compound},
-    "trapped_chest": _container(27, **_LOOT),
+    "trapped_chest": _LOOT_CONTAINER,
     "trial_spawner": {
         **dict.fromkeys(("normal_config", "ominous_config"), lambda tag: identifier(tag) or compound(tag)),
         **dict.fromkeys(("target_cooldown_length", "required_player_range"), number(int)),
@@ -197,6 +178,11 @@ _TYPES: dict[str, _Fields] = {
 @cache
 def _fields(kind: str, data_version: int) -> _Fields:
     fields = {**_TYPES.get(kind, {}), "components": components}
+    if kind in SLOT_COUNTS:
+        stacks = slots(SLOT_COUNTS[kind])
+        fields["Items"] = unless_empty(stacks) if kind == "shulker_box" else stacks
+    if data_version < TEXT_AS_NBT:
+        return older_fields(kind, fields, data_version)
     if kind.endswith("sign") and data_version >= SIGN_PERMISSION:
         fields["allow_op_features"] = unless_empty(flag())
     if kind == "decorated_pot" and data_version >= SHERDS_BY_SIDE:
@@ -212,7 +198,8 @@ def _open_book(lectern: Compound) -> None:
     if written := parts.get("minecraft:written_book_content"):
         written["resolved"] = Byte(1)
     if "Book" in lectern:
-        pages = child(written or parts.get("minecraft:writable_book_content"), "pages", list)
+        book = written or parts.get("minecraft:writable_book_content") or lectern["Book"].get("tag")
+        pages = child(book, "pages", list)
         lectern["Page"] = min(max(page, 0), len(pages) - 1)
 
 
@@ -227,8 +214,11 @@ def load_data(kind: str, data: Compound, data_version: int) -> Compound:
     if kind == "lectern":
         _open_book(result)
     if kind == "mob_spawner" and "SpawnPotentials" not in result:
+        spawned = child(result, "SpawnData", dict)
         result["SpawnPotentials"] = [
-            {"data": child(result, "SpawnData", dict) or {"entity": {}}, "weight": 1}
+            {"data": spawned or {"entity": {}}, "weight": 1}
+            if data_version >= WRAPPED_SPAWN_DATA
+            else {"Entity": spawned, "Weight": 1}
         ]
     return result
 

@@ -18,19 +18,27 @@ from mcmason.sandbox.contents.text import text
 from mcmason.sandbox.nbt.tags import Byte, Compound, Tag, child
 
 _LARGEST_STACK = 99
+SLOT_COUNTS = {
+    **dict.fromkeys(("barrel", "chest", "shulker_box", "trapped_chest"), 27),
+    **dict.fromkeys(("crafter", "dispenser", "dropper"), 9),
+    **dict.fromkeys(("blast_furnace", "furnace", "shelf", "smoker"), 3),
+    **dict.fromkeys(("brewing_stand", "hopper"), 5),
+    "campfire": 4,
+    "chiseled_bookshelf": 6,
+}
 
 
-def item(tag: Tag) -> Compound | None:
+def item(tag: Tag, readers: dict[str, Field] | None = None) -> Compound | None:
     name = identifier(tag.get("id")) if isinstance(tag, dict) else None
     if name is None or name == "minecraft:air" or not name.startswith("minecraft:"):
         return None
     count = _int(tag.get("count"))
     stack = {"id": name, "count": count if count and 1 <= count <= _LARGEST_STACK else 1}
-    loaded = components(tag.get("components"))
+    loaded = components(tag.get("components"), readers)
     return stack | {"components": loaded} if loaded else stack
 
 
-def slots(size: int) -> Field:
+def slots(size: int, item: Field = item) -> Field:
     """A container's `Items`: in slot order, the last stack for a slot winning. No `Slot` means 0."""
 
     def read(tag: Tag) -> list[Compound]:
@@ -43,14 +51,14 @@ def slots(size: int) -> Field:
     return read
 
 
-def components(tag: Tag) -> Compound:
+def components(tag: Tag, readers: dict[str, Field] | None = None) -> Compound:
     """Components without a reader here are kept as they were sent."""
     result = {}
     for key, value in (compound(tag) or {}).items():
         removed, name = key.startswith("!"), identifier(key.removeprefix("!"))
         if name is None or not name.startswith("minecraft:"):
             continue
-        reader = None if removed else _COMPONENTS.get(name.removeprefix("minecraft:"))
+        reader = None if removed else (readers or _COMPONENTS).get(name.removeprefix("minecraft:"))
         if (loaded := reader(value) if reader else value) is not None:
             result[f"!{name}" if removed else name] = loaded
     return result
@@ -60,7 +68,7 @@ def profile(tag: Tag) -> Tag:
     return _profile({"name": tag} if isinstance(tag, str) else tag)
 
 
-def _enchantments(tag: Tag) -> Compound:
+def enchantment_levels(tag: Tag) -> Compound:
     levels = {identifier(key): _int(level) for key, level in (compound(tag) or {}).items()}
     return {name: level for name, level in levels.items() if name and level and 1 <= level <= 255}
 
@@ -77,9 +85,14 @@ def _potion(tag: Tag) -> Tag:
     return contents or None
 
 
-def _container(tag: Tag) -> list[Compound]:
-    found = {each["slot"]: each for each in _slotted(tag) or ()}
-    return [found[slot] for slot in sorted(found)]
+def _container(item: Field) -> Field:
+    slotted = list_of(record("slot", "item", slot=_int, item=item))
+
+    def read(tag: Tag) -> list[Compound]:
+        found = {each["slot"]: each for each in slotted(tag) or ()}
+        return [found[slot] for slot in sorted(found)]
+
+    return read
 
 
 def _fireworks(tag: Tag) -> Compound:
@@ -88,7 +101,6 @@ def _fireworks(tag: Tag) -> Compound:
 
 
 _int, _byte = number(int), number(Byte)
-_slotted = list_of(record("slot", "item", slot=_int, item=item))
 _profile = record(
     name=string(),
     id=ints(4),
@@ -103,34 +115,39 @@ banner_patterns = unless_empty(
     )
 )
 
-# A component that equals the item's default is not saved, hence `unless_empty`.
-_COMPONENTS: dict[str, Field] = {
-    "banner_patterns": banner_patterns,
-    "bundle_contents": unless_empty(list_of(item)),
-    "charged_projectiles": unless_empty(list_of(item)),
-    "container": unless_empty(_container),
-    "custom_name": text,
-    "damage": unless_empty(_int),
-    "dyed_color": _int,
-    "enchantment_glint_override": flag(),
-    "enchantments": unless_empty(_enchantments),
-    "fireworks": _fireworks,
-    "item_name": text,
-    "lore": unless_empty(list_of(text)),
-    "map_id": _int,
-    "potion_contents": _potion,
-    "profile": profile,
-    "repair_cost": unless_empty(_int),
-    "stored_enchantments": unless_empty(_enchantments),
-    "unbreakable": record(),
-    "writable_book_content": unless_empty(record(pages=unless_empty(list_of(_filterable(string()))))),
-    "written_book_content": record(
-        "title",
-        "author",
-        title=_filterable(string()),
-        author=string(),
-        generation=unless_empty(_int),
-        pages=unless_empty(list_of(_filterable(text))),
-        resolved=unless_empty(flag()),
-    ),
-}
+
+def component_readers(item: Field, text: Field) -> dict[str, Field]:
+    """A component that equals the item's default is not saved, hence `unless_empty`."""
+    return {
+        "banner_patterns": banner_patterns,
+        "bundle_contents": unless_empty(list_of(item)),
+        "charged_projectiles": unless_empty(list_of(item)),
+        "container": unless_empty(_container(item)),
+        "custom_name": text,
+        "damage": unless_empty(_int),
+        "dyed_color": _int,
+        "enchantment_glint_override": flag(),
+        "enchantments": unless_empty(enchantment_levels),
+        "fireworks": _fireworks,
+        "item_name": text,
+        "lore": unless_empty(list_of(text)),
+        "map_id": _int,
+        "potion_contents": _potion,
+        "profile": profile,
+        "repair_cost": unless_empty(_int),
+        "stored_enchantments": unless_empty(enchantment_levels),
+        "unbreakable": record(),
+        "writable_book_content": unless_empty(record(pages=unless_empty(list_of(_filterable(string()))))),
+        "written_book_content": record(
+            "title",
+            "author",
+            title=_filterable(string()),
+            author=string(),
+            generation=unless_empty(_int),
+            pages=unless_empty(list_of(_filterable(text))),
+            resolved=unless_empty(flag()),
+        ),
+    }
+
+
+_COMPONENTS = component_readers(item, text)

@@ -3,15 +3,18 @@
 from mcmason.sandbox.contents.block_entities import SHERDS_BY_SIDE, SIGN_PERMISSION
 from mcmason.sandbox.contents.legacy import banner_layers, effect_name, profile_of_owner, renamed
 from mcmason.sandbox.contents.text import TEXT_AS_NBT, text_from_json
-from mcmason.sandbox.contents.upgrade_items import COMPONENTS, item_name, upgrade_components, upgrade_item
+from mcmason.sandbox.contents.upgrade_items import item_name, upgrade_components, upgrade_item
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, child, compounds, copied
+from mcmason.sandbox.versions import (
+    COMPONENTS,
+    FURNACE_RENAMES,
+    LOCK_PREDICATES,
+    NAMED_EFFECTS,
+    TWO_SIDED_SIGNS,
+    WRAPPED_SPAWN_DATA,
+)
 
-_WRAPPED_SPAWN_DATA = 2831
-_TWO_SIDED_SIGNS = 3439
-_NAMED_EFFECTS = 3568
-_SKULL_PROFILES = 3820
-_LOCK_PREDICATES = 4068
-_FURNACE_RENAMES = 4181
+_EMPTY_LINE = '""'
 _FURNACE_NAMES = {
     "CookTime": "cooking_time_spent",
     "CookTimeTotal": "cooking_total_time",
@@ -46,23 +49,23 @@ def upgrade_data(data: Compound, source: int, target: int) -> Compound:
         )
     if fix := _FIXES.get(kind):
         fix(data, source, target)
-    if source < _LOCK_PREDICATES and child(data, "Lock", str):
+    if source < LOCK_PREDICATES <= target and child(data, "Lock", str):
         data["lock"] = {"components": {"minecraft:custom_name": data.pop("Lock")}}
-    if source < TEXT_AS_NBT:
+    if source < TEXT_AS_NBT <= target:
         for key in data.keys() & {"CustomName", "custom_name", "LastOutput"}:
             data[key] = text_from_json(data[key])
     return data
 
 
 def _sign(data: Compound, source: int, target: int) -> None:
-    if source < _TWO_SIDED_SIGNS:
+    if source < TWO_SIDED_SIGNS <= target:
         data["front_text"] = {
-            "messages": [data.pop(f"Text{line}", "") for line in range(1, 5)],
+            "messages": [data.pop(f"Text{line}", "") or _EMPTY_LINE for line in range(1, 5)],
             "color": data.pop("Color", "black"),
             "has_glowing_text": data.pop("GlowingText", Byte(0)),
         }
-        data["back_text"], data["is_waxed"] = {"messages": [""] * 4}, Byte(0)
-    if source < TEXT_AS_NBT:
+        data["back_text"], data["is_waxed"] = {"messages": [_EMPTY_LINE] * 4}, Byte(0)
+    if source < TEXT_AS_NBT <= target:
         for side in (child(data, "front_text", dict), child(data, "back_text", dict)):
             for key in side.keys() & {"messages", "filtered_messages"}:
                 side[key] = [text_from_json(each) for each in child(side, key, list)]
@@ -71,19 +74,24 @@ def _sign(data: Compound, source: int, target: int) -> None:
 
 
 def _banner(data: Compound, source: int, target: int) -> None:
-    if source < COMPONENTS and "Patterns" in data:
+    if source < COMPONENTS <= target and "Patterns" in data:
         data["patterns"] = banner_layers(data)
         del data["Patterns"]
 
 
 def _skull(data: Compound, source: int, target: int) -> None:
     owners = [data.pop(key) for key in ("SkullOwner", "Owner", "ExtraType") if key in data]
-    if source < _SKULL_PROFILES and owners:
-        data["profile"] = profile_of_owner(owners[0])
+    if source >= COMPONENTS or not owners:
+        return
+    profile = profile_of_owner(owners[0])
+    if target >= COMPONENTS:
+        data["profile"] = profile
+    else:
+        data["SkullOwner"] = owners[0] | {"Id": profile["id"]} if "id" in profile else owners[0]
 
 
 def _spawner(data: Compound, source: int, target: int) -> None:
-    if source < _WRAPPED_SPAWN_DATA:
+    if source < WRAPPED_SPAWN_DATA <= target:
         if "SpawnData" in data:
             data["SpawnData"] = {"entity": data["SpawnData"]}
         if "SpawnPotentials" in data:
@@ -94,20 +102,20 @@ def _spawner(data: Compound, source: int, target: int) -> None:
 
 
 def _beacon(data: Compound, source: int, target: int) -> None:
-    if source < _NAMED_EFFECTS:
+    if source < NAMED_EFFECTS <= target:
         for old, new in (("Primary", "primary_effect"), ("Secondary", "secondary_effect")):
             if name := effect_name(data.pop(old, None)):
                 data[new] = name
 
 
 def _beehive(data: Compound, source: int, target: int) -> None:
-    if source < COMPONENTS:
+    if source < COMPONENTS <= target:
         data["bees"] = [renamed(each, _BEE_NAMES) for each in compounds(data, "Bees")]
         _position_to_array(data, "FlowerPos", "flower_pos")
 
 
 def _gateway(data: Compound, source: int, target: int) -> None:
-    if source < COMPONENTS:
+    if source < COMPONENTS <= target:
         _position_to_array(data, "ExitPortal", "exit_portal")
 
 
@@ -117,7 +125,7 @@ def _position_to_array(data: Compound, old: str, new: str) -> None:
 
 
 def _furnace(data: Compound, source: int, target: int) -> None:
-    if source < _FURNACE_RENAMES:
+    if source < FURNACE_RENAMES <= target:
         data |= renamed(data, _FURNACE_NAMES)
         data["lit_total_time"] = data.get("lit_time_remaining", 0)
 

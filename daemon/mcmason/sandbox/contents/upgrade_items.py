@@ -7,8 +7,10 @@ from mcmason.sandbox.contents.item_tags import components_of_tag
 from mcmason.sandbox.contents.text import TEXT_AS_NBT, text_from_json
 from mcmason.sandbox.nbt.tags import Byte, Compound, Float, Tag, child, compounds
 from mcmason.sandbox.reader import namespaced
+from mcmason.sandbox.versions import COMPONENTS
 
-COMPONENTS = 3818
+_SHERDS = 3447
+_SHORT_ATTRIBUTES = 4055
 _MODEL_DATA_LISTS = 4175
 _TOOLTIP_DISPLAY = 4307
 
@@ -46,13 +48,15 @@ def item_name(name: str, source: int, target: int) -> str:
     for version, names in _RENAMES.items():
         if source < version <= target:
             name = names.get(name, name)
-    return namespaced(name.replace("_pottery_shard", "_pottery_sherd"))
+    return namespaced(name.replace("_pottery_shard", "_pottery_sherd") if target >= _SHERDS else name)
 
 
 def upgrade_item(stack: Compound, source: int, target: int, upgrade_entity: UpgradeEntity) -> Compound:
     if not child(stack, "id", str):
         return stack
     stack = stack | {"id": item_name(stack["id"], source, target)}
+    if target < COMPONENTS:
+        return _with_upgraded_contents(stack, source, target, upgrade_entity)
     components = child(stack, "components", dict)
     if source < COMPONENTS and isinstance(stack.get("Count"), int):
         if stack["Count"] <= 0:
@@ -60,6 +64,17 @@ def upgrade_item(stack: Compound, source: int, target: int, upgrade_entity: Upgr
         stack["count"] = int(stack.pop("Count"))
         components = components_of_tag(stack["id"], child(stack, "tag", dict))
     return stack | {"components": upgrade_components(components, source, target, upgrade_entity)}
+
+
+def _with_upgraded_contents(
+    stack: Compound, source: int, target: int, upgrade_entity: UpgradeEntity
+) -> Compound:
+    """The stacks in a shulker box's `tag` are renamed like any others."""
+    held = child(stack.get("tag"), "BlockEntityTag", dict)
+    if "Items" not in held:
+        return stack
+    items = [upgrade_item(each, source, target, upgrade_entity) for each in compounds(held, "Items")]
+    return stack | {"tag": stack["tag"] | {"BlockEntityTag": held | {"Items": items}}}
 
 
 def upgrade_components(old: Compound, source: int, target: int, upgrade_entity: UpgradeEntity) -> Compound:
@@ -73,17 +88,21 @@ def upgrade_components(old: Compound, source: int, target: int, upgrade_entity: 
         new[key] = [each | {"item": upgraded(child(each, "item", dict))} for each in contents]
     if entity := child(old, key := "minecraft:block_entity_data", dict):
         new[key] = upgrade_entity(entity)
-    if source < _MODEL_DATA_LISTS and isinstance(old.get(key := "minecraft:custom_model_data"), int):
+    if source < _MODEL_DATA_LISTS <= target and isinstance(
+        old.get(key := "minecraft:custom_model_data"), int
+    ):
         new[key] = {"floats": [Float(old[key])]}
-    if source < TEXT_AS_NBT:
+    if source < TEXT_AS_NBT <= target:
         _upgrade_text(new)
-    if source < _TOOLTIP_DISPLAY:
+    attributes = child(new, key := "minecraft:attribute_modifiers", dict)
+    if attributes and source < _SHORT_ATTRIBUTES <= target:
+        modifiers = [
+            each | {"type": _ATTRIBUTE_PREFIX.sub("", namespaced(child(each, "type", str)))}
+            for each in compounds(attributes, "modifiers")
+        ]
+        new[key] = attributes | {"modifiers": modifiers}
+    if source < _TOOLTIP_DISPLAY <= target:
         _gather_tooltip_flags(new)
-        if modifiers := compounds(new, key := "minecraft:attribute_modifiers"):
-            new[key] = [
-                each | {"type": _ATTRIBUTE_PREFIX.sub("", namespaced(child(each, "type", str)))}
-                for each in modifiers
-            ]
     return new
 
 

@@ -7,8 +7,10 @@ import uuid
 from collections.abc import Iterator
 
 from mcmason.sandbox.nbt.binary import joined_surrogates
+from mcmason.sandbox.nbt.old_snbt import read_old_value
 from mcmason.sandbox.nbt.tags import BITS, Array, Byte, Compound, Float, Long, Short, Tag, narrowed
 from mcmason.sandbox.reader import CommandError, Reader
+from mcmason.sandbox.versions import NEW_SNBT
 
 _BARE = re.compile(r"[A-Za-z0-9_.+-]*")
 _DIGITS = r"[0-9](?:[0-9_]*[0-9])?"
@@ -34,6 +36,8 @@ def read_compound(reader: Reader) -> Compound:
 
 
 def read_value(reader: Reader, plain_integer: type = int) -> Tag:
+    if reader.data_version < NEW_SNBT:
+        return read_old_value(reader)
     reader.skip_spaces()
     if reader.skip("{"):
         return dict(_entry(reader) for _ in _elements(reader, "}"))

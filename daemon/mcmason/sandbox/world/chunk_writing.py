@@ -3,23 +3,36 @@
 import numpy as np
 
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Long
+from mcmason.sandbox.versions import DEEP_WORLD, NAMESPACED_STATUS
 from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.states import States
 from mcmason.volume import Cells, Position
 
+_BIOME_NUMBERS = {"minecraft:plains": 1, "minecraft:nether_wastes": 8, "minecraft:the_end": 9}
+
 
 def chunk_nbt(column: Column, default_biome: str, game_time: int) -> Compound:
+    version = column.states.data_version
+    common: Compound = {
+        "xPos": column.chunk[0],
+        "zPos": column.chunk[1],
+        "Status": "minecraft:full" if version >= NAMESPACED_STATUS else "full",
+        "LastUpdate": Long(game_time),
+        "InhabitedTime": Long(0),
+        "Heightmaps": {},
+        "PostProcessing": [],
+    }
+    if version < DEEP_WORLD:
+        return {"DataVersion": version, "Level": common | _old_contents(column, default_biome)}
+    return {"DataVersion": version} | common | _contents(column, default_biome)
+
+
+def _contents(column: Column, default_biome: str) -> Compound:
     sections = column.cells.reshape(-1, 4096)
     uniform = (sections.min(axis=1) == sections.max(axis=1)).tolist()
     lowest, biomes = column.bottom >> 4, {"palette": [default_biome]}
     return {
-        "DataVersion": column.states.data_version,
-        "xPos": column.chunk[0],
         "yPos": lowest,
-        "zPos": column.chunk[1],
-        "Status": "minecraft:full",
-        "LastUpdate": Long(game_time),
-        "InhabitedTime": Long(0),
         "sections": [
             {
                 "Y": Byte(lowest + index),
@@ -28,13 +41,33 @@ def chunk_nbt(column: Column, default_biome: str, game_time: int) -> Compound:
             }
             for index, cells in enumerate(sections)
         ],
-        "block_entities": [with_metadata(column, at) | {"keepPacked": Byte(0)} for at in column.entities],
-        "Heightmaps": {},
+        "block_entities": _block_entities(column),
         "block_ticks": [],
         "fluid_ticks": [],
-        "PostProcessing": [],
         "structures": {"References": {}, "starts": {}},
     }
+
+
+def _old_contents(column: Column, biome: str) -> Compound:
+    """Before 1.18, a section of air is left out and any other has data, even for one state."""
+    sections = {
+        y: _block_states(cells, False, column.states)
+        for y, cells in enumerate(column.cells.reshape(-1, 4096))
+        if cells.any()
+    }
+    return {
+        "Sections": [
+            {"Y": Byte(y), "Palette": each["palette"], "BlockStates": each["data"]}
+            for y, each in sections.items()
+        ],
+        "Biomes": Array.of(int, [_BIOME_NUMBERS[biome]] * 1024),
+        "TileEntities": _block_entities(column),
+        "Structures": {"References": {}, "Starts": {}},
+    }
+
+
+def _block_entities(column: Column) -> list[Compound]:
+    return [with_metadata(column, at) | {"keepPacked": Byte(0)} for at in column.entities]
 
 
 def with_metadata(column: Column, position: Position) -> Compound:

@@ -62,7 +62,7 @@ class States:
 
     def from_palette(self, entry: Tag, saved_at: int, in_world: bool = False) -> int:
         """The keys of a palette entry depend on the version stamped on its file. The wrong ones give air."""
-        if saved_at < SHORT_PALETTES:
+        if min(saved_at, self.data_version) < SHORT_PALETTES:
             name, properties = child(entry, "Name", str), child(entry, "Properties", dict)
         elif isinstance(entry, str) and in_world:
             name, properties = entry, {}

@@ -1,9 +1,10 @@
 """The three dimensions: their heights, and the flat land that is generated in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mcmason.sandbox.versions import DEEP_WORLD
 from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.states import States
 from mcmason.volume import Chunk
@@ -16,6 +17,10 @@ class Terrain:
     height: int
     biome: str
     layers: tuple[str, ...]
+
+    @property
+    def surface(self) -> int:
+        return self.bottom + len(self.layers)
 
     def empty(self, chunk: Chunk, states: States) -> Column:
         return Column(chunk, self.bottom, np.zeros((self.height, 16, 16), np.uint16), states)
@@ -32,3 +37,9 @@ TERRAINS = (
     Terrain("the_nether", 0, 256, "minecraft:nether_wastes", ("bedrock", *["netherrack"] * 3)),
     Terrain("the_end", 0, 256, "minecraft:the_end", ("end_stone",) * 4),
 )
+
+
+def terrains(data_version: int) -> tuple[Terrain, ...]:
+    if data_version >= DEEP_WORLD:
+        return TERRAINS
+    return tuple(replace(each, bottom=0, height=256) for each in TERRAINS)
