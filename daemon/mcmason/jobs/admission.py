@@ -91,8 +91,6 @@ def _named_root(job: Job, journal: Journal) -> tuple[Job, bool]:
         )
     root = journal.jobs.get(named.root) if named.root else named
     backward = (job.order.kind == "undo") != named.backward
-    last = journal.jobs.latest_run(job.id, root.id)
-    if (last is None and not backward) or (last and last.backward == backward and last.state == "verified"):
-        state, other = ("is already undone", "redo") if backward else ("is not undone", "undo")
-        raise InputError(f"Job {root.id} {state}.", f"Did you mean `mcmason {other} {root.id}`?")
+    if not backward and journal.jobs.latest_run(job.id, root.id) is None:
+        raise InputError(f"Job {root.id} has not been undone.", f"To repair it, run `mcmason reset {root.build}`.")
     return root, backward

@@ -88,23 +88,32 @@ class _Reverted:
         self._job, self._root, self._journal, self._version = job, root, journal, data_version
         self._changes = journal.changes.of_job(root.id)
         self.overwrite = Overwrite.ANYTHING if job.order.force else Overwrite.OURS
+        # Naming a job again looks at all its cells, which a restored backup may have brought back.
+        # With --force after conflicts, only those conflicts are meant.
+        last = journal.jobs.latest_run(job.id, root.id)
+        self._again = job.order.job is not None and not (job.order.force and last and last.state != "verified")
 
     def tiles(self) -> list[Tile]:
         return merged(change.tile for change in self._changes.values())
 
     def aim(self, tile: Tile, held: str | None) -> Aim:
         target = expected = Volume.unset(tile.box, self._version)
-        latest = self._root.id
+        reverted, latest = target.is_set, self._root.id
         for change, backward in self._journal.changes.of_family(self._root.id, tile.key):
             if change.job == self._job.id or not change.before or not change.after:
                 continue
             after, latest = self._load(change.after, tile), change.job
             if backward == self._job.backward:
-                target, expected = target.only(~after.is_set), expected.only(~after.is_set)
+                reverted |= after.is_set
             else:
+                reverted &= ~after.is_set
                 target = target.under(self._load(change.before, tile).only(after.is_set))
                 expected = expected.under(after)
-        return Aim(target, expected.under(target.only(self._given_back(tile, item_cells(target), latest))))
+        if not self._again:
+            target, expected = target.only(~reverted), expected.only(~reverted)
+        containers = item_cells(target)
+        given_back = (containers & reverted) | self._given_back(tile, containers, latest)
+        return Aim(target, expected.under(target.only(given_back)))
 
     def holding_after(self, tile: Tile, held: str | None, outcome: Outcome) -> Holding:
         change, blobs = self._changes[tile.key], self._journal.blobs

@@ -56,6 +56,8 @@ class Rcon(MCRcon):
         return self._send(_COMMAND, command)
 
     def _send(self, out_type: int, out_data: str) -> str:
+        if len(out_data.encode()) > LONGEST_COMMAND or "\0" in out_data:
+            raise ValueError("An RCON request is at most 1446 bytes and holds no NUL.")
         try:
             return self._exchange(out_type, out_data)
         except OSError as error:
@@ -88,8 +90,6 @@ class Rcon(MCRcon):
 
     def _write(self, kind: int, text: str) -> int:
         body = text.encode()
-        if len(body) > LONGEST_COMMAND or b"\0" in body:
-            raise ValueError("An RCON request is at most 1446 bytes and holds no NUL.")
         if self._link is None:
             raise OSError("not connected")
         self._request_id = self._request_id % 0x7FFFFFFF + 1

@@ -47,7 +47,7 @@ class Session:
 
     def run(self, command: str = "", dimension: str = OVERWORLD, condition: str = "") -> str:
         """Send once. A failure is text like a success, and on vanilla it may be another tool's."""
-        return self._send(self.dialect.line(command, dimension, condition))
+        return self.send(self.dialect.line(command, dimension, condition))
 
     def ask(
         self,
@@ -63,7 +63,8 @@ class Session:
         self.players_online = self.ask(_player_count, "list")
         return self.players_online
 
-    def _send(self, line: str) -> str:
+    def send(self, line: str) -> str:
+        """Send a line as it is, as a plugin's command must be."""
         started = time.monotonic()
         self.sent += 1
         reply = self._rcon.command(line)
@@ -77,7 +78,7 @@ class Session:
     def _ask(self, read: Callable[[str], T | None], line: str) -> T:
         for attempt in range(_ASKING_ATTEMPTS):
             time.sleep(0.02 * attempt)
-            reply = self._send(line)
+            reply = self.send(line)
             if (answer := read(reply)) is not None:
                 return answer
         raise UnavailableError(
@@ -87,7 +88,9 @@ class Session:
 
     def _identify(self) -> None:
         flavor = self._ask(_flavor, "minecraft:list")
-        version = _told_version(self._send("minecraft:version" if flavor == "paper" else "version"))
+        if flavor == "paper":  # once more, since another tool's player list can replace vanilla's error
+            flavor = self._ask(_flavor, "minecraft:list")
+        version = _told_version(self.send("minecraft:version" if flavor == "paper" else "version"))
         version = version or self._stored_version
         if version is None and flavor == "paper":
             version = self._ask(_paper_version, "version")  # its first answer is only "please wait"

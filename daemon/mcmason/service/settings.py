@@ -52,7 +52,7 @@ class Settings(BaseSettings):
         named = config or os.environ.get("MCMASON_CONFIG")
         file = Path(named or "mcmason.toml")
         try:
-            table = _anchored(read_table(file), file.absolute().parent) if named or file.exists() else {}
+            table = _anchored(read_table(file), file.absolute().parent) if named or os.access(file, os.F_OK) else {}
             variables = EnvSettingsSource(cls)()
         except InputError as error:
             raise SetupError(error.message, error.hint) from None

@@ -1,0 +1,218 @@
+"""The chaos test: `python -m tests.chaos.run --faults 1000 [--seed N]`. Linux only.
+
+Each round runs a few jobs under faults while a player edits the site, then undoes them all, still
+under faults. The sandbox's own memory is the judge. The seed fixes each round's site and jobs; which
+command a fault meets also depends on timing.
+"""
+
+import argparse
+import logging
+import re
+import shutil
+import tempfile
+import time
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from mcmason import InputError, Mason, RefusedError, SetupError, UnavailableError
+from mcmason.sandbox import Sandbox
+from mcmason.volume import Box, shifted
+from tests.chaos.gremlin import Gremlin
+from tests.chaos.player import MARKERS, Player, chest_of, held
+from tests.making import CHEST, PLACING, SIGN, differences, states, volume_of, write_file
+
+SITE = Box((-7, -62, -7), (7, -56, 7))
+WITH_POCKETS = Box((-16, -64, -16), (15, 101, 15))
+TREASURE_EACH = 40
+BLOCKS = ("stone", "bricks", "glass", "oak_planks", "dirt", "air", "air", "oak_fence", "oak_slab[type=top]")
+OUR_CHEST = CHEST.replace("diamond", "coal")
+CONFIG = """
+server = "server"
+folder = "dropped"
+[timing]
+settle_seconds = 0
+flush_interval_seconds = 0
+patience_seconds = 5
+"""
+
+
+def run(faults, seed):
+    """Returns the faults by kind and the other totals. Raises AssertionError at the first violation."""
+    totals = Counter()
+    with tempfile.TemporaryDirectory() as name, Sandbox(Path(name) / "server") as sandbox:
+        folder = Path(name)
+        (folder / "mcmason.toml").write_text(CONFIG)
+        gremlin = Gremlin(sandbox, Random(seed), folder / "mcmason.toml", folder / "backup")
+        sandbox.run("gamerule max_block_modifications 20000")
+        sandbox.run("forceload add -16 -16")
+        try:
+            for number in count():
+                if gremlin.struck.total() >= faults:
+                    return gremlin.struck, totals
+                Round(sandbox, gremlin, folder, Random(f"{seed}/{number}"), f"round{number}", totals).play()
+        finally:
+            sandbox.before_command = None
+            gremlin.close()
+
+
+class Round:
+    def __init__(self, sandbox, gremlin, folder, random, name, totals):
+        self.sandbox, self.gremlin, self.folder, self.random = sandbox, gremlin, folder, random
+        self.name, self.totals = name, totals
+        self.mason = Mason(config=folder / "mcmason.toml")
+        self.treasure = [self.position(SITE) for _ in range(3)]
+        self.player = Player(sandbox, Random(random.random()), SITE, self.treasure)
+        self.online = random.random() < 0.7
+        self.keys = (f"{name}/{n}" for n in count())
+        self.roots = []
+
+    def play(self):
+        self.prepare()
+        before = self.sandbox.read(WITH_POCKETS)
+        self.sandbox.before_command = self.before_command
+        self.build()
+        for _ in range(self.random.randint(0, 2)):
+            self.random.choice([self.build, self.build, self.undo_and_redo, self.remove])()
+        for root in reversed(self.roots):
+            self.undo(root)
+        self.sandbox.before_command = None
+        self.gremlin.calm()
+        self.mason.capture(self.folder / "last.schem", *SITE)  # any job or save tidies up after a crash
+        self.judge(before)
+
+    def prepare(self):
+        sandbox = self.sandbox
+        self.gremlin.start_daemon()
+        sandbox.run("forceload add -16 -16 15 15")
+        for box, block in (
+            (Box((-16, -60, -16), (15, -50, 15)), "air"),
+            (Box((-8, -62, -8), (8, -61, 8)), "andesite"),
+        ):
+            sandbox.run(f"fill {' '.join(map(str, (*box.low, *box.high)))} {block} strict")
+        sandbox.run("fill -16 100 -16 15 100 15 air strict")
+        sandbox.run("forceload remove -16 0 15 15")
+        sandbox.run("forceload remove 0 -16")
+        for position in self.treasure:
+            sandbox.edit(position, chest_of({"diamond": TREASURE_EACH}, "barrel"))
+        sandbox.stop()
+        shutil.rmtree(self.folder / "backup", ignore_errors=True)
+        shutil.copytree(sandbox.folder / "world", self.folder / "backup")
+        sandbox.start()
+
+    def before_command(self, command):
+        if self.online:
+            if "Alex" not in self.sandbox.run("list"):  # after a restart
+                self.sandbox.join("Alex", (12, -60, 12))
+            if PLACING.search(command):
+                self.player.recent.clear()
+            self.totals["player edits"] += self.player.maybe_act()
+        self.gremlin.maybe_strike(command)
+
+    def position(self, box):
+        return tuple(self.random.randint(a, b) for a, b in zip(*box, strict=True))
+
+    def build(self):
+        shape = Box((0, 0, 0), (8, 4, 8))
+        blocks = {shape: "air"}
+        for _ in range(self.random.randint(2, 12)):
+            blocks[Box.between(self.position(shape), self.position(shape))] = self.random.choice(BLOCKS)
+        blocks |= {self.position(shape): block for block in (OUR_CHEST, SIGN)}
+        file = write_file(self.folder / f"{self.name}.schem", blocks)
+        origin = self.position(Box(SITE.low, shifted(SITE.high, (-8, -4, -8))))
+        placer = self.random.choice(["auto", "fill"] if self.online else ["auto", "fill", "template"])
+        self.player.recent.clear()
+        restores = self.gremlin.restores
+        result = self.job("build", file, origin, move=True, placer=placer, force=self.random.random() < 0.4)
+        self.roots.append(result.job)
+        if result.verified and restores == self.gremlin.restores:
+            self.check_claim(volume_of(blocks).moved_to(origin))
+
+    def check_claim(self, target):
+        """Only edits since the job's last write may be missing from a `verified`."""
+        self.gremlin.calm()
+        with self.sandbox.lock:
+            live = self.sandbox.read(target.box)
+            for position in target.positions(states(target) != states(live)):
+                want, have = target.state_at(position), live.state_at(position)
+                named = re.findall(r"[\w:=]+", want)  # the file leaves most properties to their defaults
+                assert set(named) <= set(re.findall(r"[\w:=]+", have)) or position in self.player.recent, (
+                    f"{self.name}: verified, but {position} is {have} and not {want}"
+                )
+            for position, entity in target.block_entities.items():
+                if entity.id == "minecraft:chest" and position not in self.player.recent:
+                    assert held(self.sandbox, position, "coal") == 9, (
+                        f"{self.name}: verified with an empty chest"
+                    )
+        self.totals["verified builds checked"] += 1
+
+    def undo_and_redo(self):
+        self.undo(self.roots[-1])
+        self.job("redo", self.roots[-1])
+
+    def remove(self):
+        if result := self.job("remove", self.name):
+            self.roots.append(result.job)
+
+    def undo(self, root):
+        while (result := self.job("undo", root)) and result.state == "failed":
+            pass  # the same command was dropped three times running
+
+    def job(self, method, *arguments, **options):
+        """Retries as a patient user would, with the same key. None if there was nothing to act on."""
+        key = next(self.keys)
+        for _ in range(200):
+            try:
+                result = getattr(self.mason, method)(*arguments, key=key, **options)
+            except (UnavailableError, SetupError):  # a restore takes the world folder away for a moment
+                time.sleep(0.05)
+                continue
+            except (InputError, RefusedError):
+                assert method != "build"
+                return None
+            if result.state in ("verified", "conflicts", "failed"):
+                assert result.state != "failed" or result.faults.count, result.error
+                self.totals[f"jobs ended {result.state}"] += 1
+                return result
+            time.sleep(0.05)
+        raise AssertionError(f"{self.name}: {method} never ended")
+
+    def judge(self, before):
+        sandbox, after = self.sandbox, self.sandbox.read(WITH_POCKETS)
+        edits = self.player.surviving()
+        for position, block in edits.items():
+            if block[10:] in MARKERS:
+                assert after.state_at(position) == block, (
+                    f"{self.name}: lost the player's {block} at {position}"
+                )
+        for position in differences(before, after):
+            theirs = (
+                position[1] == 100 or after.state_at(position).partition("[")[0] in self.player.ever[position]
+            )
+            assert theirs, (
+                f"{self.name}: {position} was {before.state_at(position)} and is {after.state_at(position)}"
+            )
+        diamonds = sum(held(sandbox, position, "diamond") for position in after.block_entities)
+        assert diamonds == TREASURE_EACH * len(set(self.treasure)), f"{self.name}: {diamonds} diamonds"
+        sandbox.crash()
+        sandbox.start()
+        assert (sandbox.forced(), sandbox.saving) == ({(-1, -1)}, True), (
+            f"{self.name}: marks {sandbox.forced()}"
+        )
+        assert sandbox.run("gamerule max_block_modifications").endswith("20000")
+        assert not list(sandbox.folder.rglob("generated/**/*.nbt"))
+        self.totals.update(
+            {"rounds": 1, "player blocks found intact": sum(b[10:] in MARKERS for b in edits.values())}
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1)
+    logging.disable(logging.WARNING)
+    struck, totals = run(**vars(parser.parse_args()))
+    print(f"{struck.total()} faults: no cell lost, items conserved, no false `verified`")
+    for what, number in (*struck.most_common(), *sorted(totals.items())):
+        print(f"{number:>7}  {what}")
