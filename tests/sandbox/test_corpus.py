@@ -65,7 +65,7 @@ def test_a_structure_file_is_placed_whole(entry, tmp_path):
         folder.mkdir(parents=True)
         (folder / "it.nbt").symlink_to(CORPUS / entry["path"])
         server.run(f"forceload add 0 0 {entry['size'][0]} {entry['size'][2]}")
-        assert server.run("place template corpus:it 0 0 0").startswith("Loaded")
+        assert server.run("place template corpus:it 0 0 0 none none 1.0 0 strict").startswith("Loaded")
         placed = server.read(Box.sized((0, 0, 0), entry["size"]))
     assert sum(count for state, count in placed.counts().items() if state not in AIRS) == entry["non_air"]
     for *position, state in entry["probes"]:

@@ -98,7 +98,7 @@ def test_new_data_on_the_same_block_counts_as_a_change(sandbox):
 
 
 def test_blocks_are_compared_with_their_data(sandbox):
-    sandbox.run("fill 0 0 0 1 0 0 comparator")
+    sandbox.run("fill 0 0 0 1 0 0 comparator strict")
     assert sandbox.run("execute if blocks 0 0 0 0 1 0 1 0 0 all") == "Test passed. Count: 2"
     sandbox.run("data merge block 1 0 0 {OutputSignal:3}")
     assert sandbox.run("execute if blocks 0 0 0 0 1 0 1 0 0 all") == "Test failed"

@@ -10,6 +10,9 @@ class Clock:
         self._ticks = ticks
         self._running_since: float | None = time.monotonic()
 
+    def skip(self, ticks: int) -> None:
+        self._ticks += ticks
+
     @property
     def paused(self) -> bool:
         return self._running_since is None

@@ -2,14 +2,23 @@
 
 import math
 import threading
+import uuid
 from dataclasses import dataclass
+from functools import partial
 
 from mcmason.sandbox.clock import TICKS_PER_SECOND, Clock
 from mcmason.sandbox.contents.block_entities import load_data
+from mcmason.sandbox.entities.entity import Entity, Point, cell_of, standing_bounds
+from mcmason.sandbox.entities.hanging import Bounds
+from mcmason.sandbox.entities.kinds import PLAYER
 from mcmason.sandbox.faults import Triggers
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.log import Log
-from mcmason.sandbox.nbt.tags import Compound, same
+from mcmason.sandbox.nbt.tags import Array, Compound, Float, same
+from mcmason.sandbox.physics.block import Blocks
+from mcmason.sandbox.physics.catalogue import rules_for
+from mcmason.sandbox.physics.level import Level
+from mcmason.sandbox.physics.ticking import run_until
 from mcmason.sandbox.properties import whole_number
 from mcmason.sandbox.saved_data import SavedData
 from mcmason.sandbox.versions import PAUSE_WHEN_EMPTY
@@ -18,9 +27,8 @@ from mcmason.sandbox.world.dimension import Dimension
 from mcmason.sandbox.world.states import States
 from mcmason.sandbox.world.template import Templates
 from mcmason.sandbox.world.terrain import terrains
-from mcmason.volume import Chunk, Position
+from mcmason.volume import Box, Chunk, Position
 
-Point = tuple[float, float, float]
 GAME_MODES = ("survival", "creative", "adventure", "spectator")
 _AUTOSAVE_TICKS = 6000
 
@@ -31,6 +39,21 @@ class Player:
     position: Point
     dimension: Dimension
     gamemode: str
+    kind = PLAYER
+
+    @property
+    def bounds(self) -> Bounds:
+        return standing_bounds(PLAYER, self.position)
+
+    @property
+    def data(self) -> Compound:
+        return {
+            "Pos": [float(each) for each in self.position],
+            "Rotation": [Float(0), Float(0)],
+            "Dimension": self.dimension.name,
+            "playerGameType": GAME_MODES.index(self.gamemode),
+            "UUID": Array(int, uuid.uuid3(uuid.NAMESPACE_OID, self.name).bytes),
+        }
 
 
 class Game:
@@ -56,14 +79,17 @@ class Game:
             whole_number(properties, "pause-when-empty-seconds", 60) if self.can_pause else 0
         )
         self._storage: dict[str, dict[str, Compound]] = {}
-        self._last_autosave = self._last_occupied = self.clock.ticks
+        self._last_autosave = self._last_occupied = self._ticked = self.clock.ticks
         self.dimensions: dict[str, Dimension] = {}
         for terrain in terrains(self.data_version):
             dimension = Dimension(terrain, layout.dimension(terrain.name), self.states, log)
+            dimension.ticks.now = self._ticked
             dimension.forced = self._saved.read_marks(terrain.name)
             for chunk in dimension.forced:
                 dimension.load(chunk)
             self.dimensions[dimension.name] = dimension
+        blocks = Blocks(self.states, rules_for)
+        self._levels = {name: Level(each, blocks) for name, each in self.dimensions.items()}
         self._saved.write_level(self.clock.ticks, self.block_limit)
 
     def is_loaded(self, dimension: Dimension, chunk: Chunk) -> bool:
@@ -73,6 +99,35 @@ class Game:
             and abs(math.floor(player.position[2] / 16) - chunk[1]) <= self._view_distance
             for player in self.players.values()
         )
+
+    def level(self, dimension: Dimension) -> Level:
+        """The way to set blocks with physics."""
+        return self._levels[dimension.name]
+
+    def loaded_entities(self, dimension: Dimension) -> list[Entity]:
+        reach = self._view_distance * 16
+        for player in self.players.values():  # a chunk near a player is read only when something asks for it
+            if player.dimension is dimension:
+                near = Box(cell_of(player.position), cell_of(player.position)).grown(reach)
+                dimension.load_inhabited(near.chunks())
+        columns = (each for each in dimension.in_memory.values() if each.residents)
+        return [
+            each for column in columns if self.is_loaded(dimension, column.chunk) for each in column.residents
+        ]
+
+    def catch_up(self) -> None:
+        """Run the ticks that have fallen due. Commands come between ticks, so this precedes each."""
+        if (now := self.clock.ticks) > self._ticked:
+            self._ticked = now
+            for level in self._levels.values():
+                run_until(level, now, partial(self.is_loaded, level.dimension))
+
+    def advance(self, ticks: int) -> None:
+        """Skipped time brings neither the pause nor an autosave nearer."""
+        self.clock.skip(ticks)
+        self._last_occupied += ticks
+        self._last_autosave += ticks
+        self.catch_up()
 
     def storage(self, namespace: str) -> dict[str, Compound]:
         if namespace not in self._storage:
@@ -128,13 +183,15 @@ class Game:
         if paused and not self.clock.paused:
             self.log.write(f"Server empty for {max(self._pause_seconds, 0) or 60} seconds, pausing")
             self.clock.pause()
+            self.catch_up()
             self._autosave()
         elif self.clock.paused and not paused:
             self.clock.resume()
             self._last_occupied = self.clock.ticks
 
     def keep_house(self) -> None:
-        """What the game does by itself as time passes: pausing when empty, and saving."""
+        """What the game does by itself as time passes: ticking, pausing when empty, and saving."""
+        self.catch_up()
         now = self.clock.ticks
         if self.players:
             self._last_occupied = now

@@ -13,6 +13,9 @@ class Plugin(Protocol):
     def handle(self, line: str, sender: str) -> str | None:
         """The reply to a raw command line, or None to leave it to the game."""
 
+    def keep_house(self) -> None:
+        """Do the background work that is due."""
+
     def close(self) -> None: ...
 
 

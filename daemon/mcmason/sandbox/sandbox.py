@@ -9,8 +9,9 @@ from typing import Any, Self
 
 from mcmason.errors import InputError, SetupError, UnavailableError
 from mcmason.sandbox.commands.blocks import edit_block
+from mcmason.sandbox.entities.entity import Point
 from mcmason.sandbox.faults import Faults, Triggers
-from mcmason.sandbox.game import GAME_MODES, Game, Player, Point
+from mcmason.sandbox.game import GAME_MODES, Game, Player
 from mcmason.sandbox.inspection import read_volume
 from mcmason.sandbox.layout import Layout, find_level_name, saved_version
 from mcmason.sandbox.nbt.binary import MALFORMED
@@ -135,6 +136,18 @@ class Sandbox:
     def read(self, box: Box, dimension: str = "overworld") -> Volume:
         with self.lock:
             return read_volume(self._dimension(dimension), box)
+
+    def entities(self, dimension: str = "overworld") -> list[Any]:
+        """Every entity but players, loaded or not, as nbtlib Compounds with `id`, `Pos` and `UUID`."""
+        with self.lock:
+            return [to_nbtlib(each.data) for each in self._dimension(dimension).all_entities()]
+
+    def advance(self, ticks: int) -> None:
+        """Let game time pass at once, even during the pause. Only loaded chunks tick."""
+        if ticks < 0:
+            raise InputError("Game time cannot run backwards.", "Give 0 or more ticks.")
+        with self.lock:
+            self._game.advance(ticks)
 
     def forced(self, dimension: str = "overworld") -> set[Chunk]:
         with self.lock:

@@ -66,7 +66,7 @@ class Server:
                     game.log.write("Stopping server")
                     game.save()
                     for dimension in game.dimensions.values():
-                        dimension.regions.close()
+                        dimension.close()
             finally:
                 self._resources.close()
                 self.closed.set()
@@ -77,6 +77,7 @@ class Server:
         with self._lock:
             if game.ended.is_set() or game.stop_requested:
                 return None
+            game.catch_up()
             reply = self.plugin.handle(command, sender) if self.plugin else None
             if reply is None:
                 reply = run_command(game, command, sender, pretend, self._later)
@@ -111,3 +112,5 @@ class Server:
                     self.close(save=True)
                 else:
                     self.game.keep_house()
+                    if self.plugin:
+                        self.plugin.keep_house()

@@ -1,7 +1,5 @@
 """`fill` and `setblock`."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from mcmason.sandbox.commands.block_argument import BlockArgument, read_block, read_filter
@@ -10,13 +8,13 @@ from mcmason.sandbox.commands.source import Action, Source
 from mcmason.sandbox.contents.block_entities import load_data
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.nbt.tags import same
+from mcmason.sandbox.physics.filling import Filling, Filter
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
 from mcmason.sandbox.versions import PLURAL_BRACKETS, STRICT_PLACING
 from mcmason.sandbox.world.column import FILL_ORDER, Column, positions
 from mcmason.sandbox.world.dimension import Dimension, chunk_of
 from mcmason.volume import Box, Mask, Position
 
-_Filter = Callable[[Column, Box], Mask]
 _SHAPES = ("destroy", "hollow", "outline")
 
 
@@ -27,13 +25,13 @@ def parse_fill(reader: Reader, game: Game) -> Action:
     only = _is_air if mode == "keep" else None
     if mode == "replace" and reader.more():
         only = read_filter(reader, game).matches_in
-        _read_mode(reader, "strict", *_SHAPES)
+        mode = _read_mode(reader, "strict", *_SHAPES)
 
     def fill(source: Source) -> None:
         box = Box.between(loaded(first, source), loaded(second, source))
         if box.cell_count > game.block_limit:
             raise CommandError(source.too_big("blocks", game.block_limit, box.cell_count))
-        count = _fill(source, box, block, only)
+        count = _fill(source, box, block, only, mode == "strict")
         if not count:
             raise CommandError("No blocks were filled")
         noun = "block(s)" if game.data_version >= PLURAL_BRACKETS else "blocks"
@@ -44,11 +42,12 @@ def parse_fill(reader: Reader, game: Game) -> Action:
 
 def parse_setblock(reader: Reader, game: Game) -> Action:
     place, block = read_place(reader.next()), read_block(reader.next(), game)
-    only = _is_air if _read_mode(reader, "replace", "keep", "strict", "destroy") == "keep" else None
+    mode = _read_mode(reader, "replace", "keep", "strict", "destroy")
+    only = _is_air if mode == "keep" else None
 
     def setblock(source: Source) -> None:
         x, y, z = position = loaded(place, source)
-        if not _fill(source, Box(position, position), block, only):
+        if not _fill(source, Box(position, position), block, only, mode == "strict"):
             raise CommandError("Could not set the block")
         source.announce(f"Changed the block at {x}, {y}, {z}")
 
@@ -84,10 +83,15 @@ def _is_air(column: Column, box: Box) -> Mask:
     return column.states.is_air[column.view(box)]
 
 
-def _fill(source: Source, box: Box, block: BlockArgument, only: _Filter | None) -> int:
+def _fill(source: Source, box: Box, block: BlockArgument, only: Filter | None, strict: bool) -> int:
     """Returns how many cells changed, in state or in data."""
     game = source.game
     state = game.states.of(block.name, block.properties)
+    if not strict and not source.pretending:
+        level = game.level(source.dimension)
+        return Filling(level, level.blocks[state], block.properties, block.data, only, game.load_entity).run(
+            box
+        )
     kind, count = game.states.entity_kinds[state], 0
     for column, part in source.dimension.parts(box):
         changing = column.view(part) != state

@@ -1,14 +1,15 @@
-"""What `data` and `execute if data` work on: a block entity, a storage or a player."""
+"""What `data` and `execute if data` work on: a block entity, a storage or an entity."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from mcmason.sandbox.commands.positions import Place, loaded, read_place
 from mcmason.sandbox.commands.selectors import Selector, read_selector
 from mcmason.sandbox.commands.source import Source
-from mcmason.sandbox.game import GAME_MODES
-from mcmason.sandbox.nbt.tags import Compound, Float, copied
+from mcmason.sandbox.entities.entity import Entity
+from mcmason.sandbox.entities.loading import load_entity_data
+from mcmason.sandbox.nbt.tags import Compound, copied
 from mcmason.sandbox.reader import CommandError, Reader
 from mcmason.sandbox.world.dimension import chunk_of
 
@@ -74,15 +75,17 @@ def _entity(selector: Selector, source: Source) -> Holder:
     found = selector.select(source)
     if not found:
         raise CommandError("No entity was found")
-    player = found[0]
-    data = {
-        "Pos": [float(each) for each in player.position],
-        "Rotation": [Float(0), Float(0)],
-        "Dimension": player.dimension.name,
-        "playerGameType": GAME_MODES.index(player.gamemode),
-    }
+    body = found[0]
+    data = {key: copied(value) for key, value in body.data.items() if key != "id"}
 
     def store() -> None:
-        raise CommandError("Unable to modify player data")
+        if not isinstance(body, Entity):
+            raise CommandError("Unable to modify player data")
+        if not source.pretending:
+            dimension = source.game.dimensions[body.dimension]
+            given = data | {"id": body.kind, "UUID": body.data["UUID"]}
+            dimension.remove(body)
+            dimension.add(replace(body, data=load_entity_data(given, source.game.data_version)))
+        source.announce(f"Modified entity data of {body.name}")
 
-    return Holder(data, f"{player.name} has the following entity data: ", store)
+    return Holder(data, f"{body.name} has the following entity data: ", store)

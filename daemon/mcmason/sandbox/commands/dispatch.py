@@ -6,6 +6,7 @@ from mcmason.sandbox.commands import about, saving
 from mcmason.sandbox.commands.biomes import parse_fillbiome
 from mcmason.sandbox.commands.blocks import parse_fill, parse_setblock
 from mcmason.sandbox.commands.data import parse_data
+from mcmason.sandbox.commands.entities import parse_kill, parse_summon
 from mcmason.sandbox.commands.execute import parse_execute
 from mcmason.sandbox.commands.forceload import parse_forceload
 from mcmason.sandbox.commands.place import parse_place
@@ -70,6 +71,7 @@ _PARSERS: dict[str, Parser] = {
     "fillbiome": parse_fillbiome,
     "forceload": parse_forceload,
     "gamerule": about.parse_gamerule,
+    "kill": parse_kill,
     "list": _plain(about.list_players),
     "place": parse_place,
     "reload": _plain(about.reload),
@@ -78,6 +80,7 @@ _PARSERS: dict[str, Parser] = {
     "save-on": _plain(partial(saving.set_saving, True)),
     "setblock": parse_setblock,
     "stop": _plain(saving.stop),
+    "summon": parse_summon,
     "time": about.parse_time,
     "version": _plain(about.version),
 }

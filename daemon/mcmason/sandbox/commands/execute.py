@@ -43,7 +43,7 @@ def _in(name: str, rest: Action, source: Source) -> None:
 
 
 def _as(selector: Selector, source: Source) -> list[Source]:
-    return [replace(source, player=player, name=player.name) for player in selector.select(source)]
+    return [replace(source, entity=body, name=body.name) for body in selector.select(source)]
 
 
 def _fork(branches: Callable[[Source], list[Source]], rest: Action, source: Source) -> None:

@@ -2,11 +2,14 @@
 
 from mcmason.sandbox.commands.positions import NOT_LOADED, loaded, read_place
 from mcmason.sandbox.commands.source import Action, Source
+from mcmason.sandbox.entities.spawning import add_copy
 from mcmason.sandbox.game import Game
+from mcmason.sandbox.physics.template_placing import place_with_physics
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
 from mcmason.sandbox.versions import STRICT_PLACING
-from mcmason.sandbox.world.placing import place_template
-from mcmason.volume import Box, shifted
+from mcmason.sandbox.world.placing import footprint_of, place_strictly
+from mcmason.sandbox.world.template import Template
+from mcmason.volume import Box, Position, shifted
 
 _TURNS = (("clockwise_90", "180", "counterclockwise_90"), ("left_right", "front_back"))
 
@@ -17,7 +20,7 @@ def parse_place(reader: Reader, game: Game) -> Action:
     if not reader.more():
         raise not_modelled("placing a template without a position", reader.at)
     place = read_place(reader)
-    seed = _read_options(reader)
+    seed, strict = _read_options(reader)
 
     def run(source: Source) -> None:
         x, y, z = origin = loaded(place, source)
@@ -27,17 +30,28 @@ def parse_place(reader: Reader, game: Game) -> Action:
         one_past_the_corner = Box.between(origin, shifted(origin, template.size))
         if not all(game.is_loaded(source.dimension, chunk) for chunk in one_past_the_corner.chunks()):
             raise CommandError(NOT_LOADED)
-        if min(template.size) < 1 or not (len(template.states) or template.has_entities):
+        if min(template.size) < 1 or not (len(template.states) or template.entities):
             raise CommandError("Failed to place template")
         if not source.pretending:
-            place_template(source.dimension, template, origin, seed, game.load_entity)
+            _place(source, template, origin, seed, strict)
         source.announce(f'Loaded template "{name}" at {x}, {y}, {z}')
 
     return run
 
 
-def _read_options(reader: Reader) -> int:
-    """Rotation, mirror, integrity, seed and `strict`, each optional. Returns the seed."""
+def _place(source: Source, template: Template, origin: Position, seed: int, strict: bool) -> None:
+    game, dimension = source.game, source.dimension
+    if footprint := footprint_of(dimension, template, origin, seed):
+        if strict:
+            place_strictly(dimension, footprint, game.load_entity)
+        else:
+            place_with_physics(game.level(dimension), footprint, game.load_entity)
+    for (x, y, z), data in template.entities:
+        add_copy(dimension, data, (origin[0] + x, origin[1] + y, origin[2] + z))
+
+
+def _read_options(reader: Reader) -> tuple[int, bool]:
+    """Rotation, mirror, integrity, seed and `strict`, each optional. Returns the last two."""
     for turns in _TURNS:
         if reader.more():
             start, turn = reader.at, reader.string()
@@ -50,6 +64,4 @@ def _read_options(reader: Reader) -> int:
         if reader.decimal("float") != 1:
             raise not_modelled("an integrity other than 1", start)
     seed = reader.integer() if reader.more() else 0
-    if reader.more():
-        reader.literal(*["strict"] * (reader.data_version >= STRICT_PLACING))
-    return seed
+    return seed, reader.more() and bool(reader.literal(*["strict"] * (reader.data_version >= STRICT_PLACING)))

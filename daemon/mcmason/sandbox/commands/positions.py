@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from mcmason.sandbox.commands.source import Source
+from mcmason.sandbox.entities.entity import Point
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
 from mcmason.sandbox.world.dimension import chunk_of
 from mcmason.volume import Position
@@ -27,6 +28,30 @@ def read_place(reader: Reader) -> Place:
 def read_column_place(reader: Reader) -> Place:
     """An x and a z. The y of the result is 0."""
     return _read_axes(reader, (0, 2))
+
+
+def read_point(reader: Reader) -> Callable[[Source], Point]:
+    """A whole x or z means the middle of that block."""
+    start = reader.at
+    given: list[tuple[bool, float]] = []
+    for axis in range(3):
+        if axis and not reader.skip(" "):
+            raise CommandError("Incomplete (expected 3 coordinates)", start)
+        if reader.peek() == "^":
+            raise not_modelled("local coordinates", reader.at)
+        if reader.skip("~"):
+            given.append((True, 0 if reader.peek() in ("", " ") else reader.decimal()))
+        else:
+            centred = axis != 1 and "." not in reader.word()
+            given.append((False, reader.decimal() + 0.5 * centred))
+
+    def resolve(source: Source) -> Point:
+        x, y, z = (
+            value + base * relative for (relative, value), base in zip(given, source.position, strict=True)
+        )
+        return (x, y, z)
+
+    return resolve
 
 
 def loaded(place: Place, source: Source) -> Position:

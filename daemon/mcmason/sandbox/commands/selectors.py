@@ -1,67 +1,76 @@
-"""Entity selectors. The only entities are players."""
+"""Entity selectors, player names and UUIDs."""
 
 import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from mcmason.sandbox.commands.source import Source
+from mcmason.sandbox.entities.entity import Entity
+from mcmason.sandbox.entities.hanging import overlaps
+from mcmason.sandbox.entities.kinds import entity_kinds
 from mcmason.sandbox.game import GAME_MODES, Player
+from mcmason.sandbox.nbt.snbt import read_compound
+from mcmason.sandbox.nbt.tags import Array, matches
 from mcmason.sandbox.reader import CommandError, Reader, not_modelled
 
 _CORNER, _EXTENT = ("x", "y", "z"), ("dx", "dy", "dz")
-_HALF_WIDTH, _HEIGHT = 0.3, 1.8
+_REPEATABLE = ("gamemode", "name", "nbt", "tag", "type")
+_UUID = re.compile(r"-".join(f"([0-9a-fA-F]{{1,{digits}}})" for digits in (8, 4, 4, 4, 12)))
+_BOUND = re.compile(r"-?(?:[0-9]|\.(?!\.))*")
+
+Body = Player | Entity
+_Test = Callable[[Body], bool]
 
 
 @dataclass
 class Selector:
     kind: str
-    """The letter after the `@`, or nothing for a plain name."""
+    """The letter after the `@`. A name counts as `a`, and a UUID as `e`."""
     numbers: dict[str, float] = field(default_factory=dict)
-    tests: list[tuple[str, str, bool]] = field(default_factory=list)
-    """A player's attribute, a value, and whether the two must be equal."""
+    tests: list[_Test] = field(default_factory=list)
     limit: int | None = None
+    distance: tuple[float, float] | None = None
 
-    def select(self, source: Source) -> list[Player]:
-        everyone = source.game.players.values()
-        found = [
-            player
-            for player in everyone
-            if (self.kind != "s" or player is source.player)
-            and all((getattr(player, key) == value) == equal for key, value, equal in self.tests)
-            and self._within(player, source)
-        ]
+    def select(self, source: Source) -> list[Body]:
+        """Only in loaded chunks, and in every dimension unless an option names a place."""
+        x, y, z = (self.numbers.get(key, base) for key, base in zip(_CORNER, source.position, strict=True))
+        found = [body for body in self._candidates(source) if all(test(body) for test in self.tests)]
+        if self.numbers.keys() & _EXTENT:
+            # The box reaches one block past its far corner, and touching any part of the body counts.
+            spans = [(at, self.numbers.get(key, 0)) for at, key in zip((x, y, z), _EXTENT, strict=True)]
+            box = (*(at + min(size, 0) for at, size in spans), *(at + max(size, 0) + 1 for at, size in spans))
+            found = [body for body in found if overlaps(body.bounds, box)]
+        if self.distance:
+            least, most = self.distance
+            found = [body for body in found if least <= math.dist(body.position, (x, y, z)) <= most]
         if self.kind == "p":
-            found.sort(key=lambda player: math.dist(player.position, source.position))
+            found.sort(key=lambda body: math.dist(body.position, (x, y, z)))
         return found[: self.limit]
 
-    def _within(self, player: Player, source: Source) -> bool:
-        if self.numbers and player.dimension is not source.dimension:
-            return False
-        if not self.numbers.keys() & _EXTENT:
-            return True
-        # The box reaches one block past its far corner, and touching any part of the body counts.
-        for axis, (at, base) in enumerate(zip(player.position, source.position, strict=True)):
-            start, extent = self.numbers.get(_CORNER[axis], base), self.numbers.get(_EXTENT[axis], 0)
-            low, high = (at, at + _HEIGHT) if axis == 1 else (at - _HALF_WIDTH, at + _HALF_WIDTH)
-            if high <= start + min(extent, 0) or low >= start + max(extent, 0) + 1:
-                return False
-        return True
+    def _candidates(self, source: Source) -> list[Body]:
+        if self.kind == "s":
+            return [source.entity] if source.entity else []
+        game = source.game
+        dimensions = [source.dimension] if self.numbers or self.distance else list(game.dimensions.values())
+        bodies: list[Body] = [each for each in game.players.values() if each.dimension in dimensions]
+        for dimension in dimensions if self.kind == "e" else ():
+            bodies += game.loaded_entities(dimension)
+        return bodies
 
 
 def read_selector(reader: Reader) -> Selector:
-    start = reader.at
     if not reader.skip("@"):
-        name = reader.string()
-        if not 0 < len(name) <= 16:
-            raise CommandError("Invalid name or UUID", start)
-        return Selector("", tests=[("name", name, True)], limit=1)
+        return _read_name(reader)
     kind = reader.peek()
     if kind not in ("a", "e", "p", "s"):
         raise CommandError(f"Unknown selector type '@{kind}'", reader.at)
     reader.at += 1
     selector = Selector(kind, limit=1 if kind in "ps" else None)
+    settled = {"type"} if kind in "ap" else set()
     if reader.skip("["):
         while reader.peek() not in ("", "]"):
-            _read_option(reader, selector)
+            _read_option(reader, selector, settled)
             if not reader.skip(","):
                 break
         if not reader.skip("]"):
@@ -69,27 +78,80 @@ def read_selector(reader: Reader) -> Selector:
     return selector
 
 
-def _read_option(reader: Reader, selector: Selector) -> None:
+def _read_name(reader: Reader) -> Selector:
+    start, name = reader.at, reader.string()
+    if found := _UUID.fullmatch(name):
+        groups = zip(found.groups(), (8, 4, 4, 4, 12), strict=True)
+        identity = Array(int, bytes.fromhex("".join(group.zfill(digits) for group, digits in groups)))
+        return Selector("e", tests=[lambda body: body.data["UUID"] == identity], limit=1)
+    if not 0 < len(name) <= 16:
+        raise CommandError("Invalid name or UUID", start)
+    return Selector("a", tests=[lambda body: body.name == name], limit=1)
+
+
+def _read_option(reader: Reader, selector: Selector, settled: set[str]) -> None:
+    """`settled` gathers the options that may not come again."""
     reader.skip_spaces()
     start, key = reader.at, reader.string()
-    if key not in (*_CORNER, *_EXTENT, "gamemode", "name", "limit"):
+    if key not in (*_CORNER, *_EXTENT, *_REPEATABLE, "limit", "distance"):
         raise not_modelled(f"the selector option '{key}'", start)
-    if key in selector.numbers:
+    if key in settled:
         raise CommandError(f"Option '{key}' isn't applicable here", start)
     reader.skip_spaces()
     if not reader.skip("="):
         raise CommandError(f"Expected value for option '{key}'", start)
     reader.skip_spaces()
-    start = reader.at
-    if key == "limit":
+    start, negated = reader.at, key in _REPEATABLE and reader.skip("!")
+    if not negated and key not in ("tag", "nbt"):
+        settled.add(key)
+    if key in _REPEATABLE:
+        reader.skip_spaces()
+        test = _read_test(reader, key)
+        selector.tests.append(lambda body: test(body) != negated)
+    elif key == "limit":
         selector.limit = reader.integer()
         if selector.limit < 1:
             raise CommandError("Limit must be at least 1", start)
-    elif key in ("gamemode", "name"):
-        equal, value = not reader.skip("!"), reader.string()
-        if key == "gamemode" and value not in GAME_MODES:
-            raise CommandError(f"Invalid or unknown game mode '{value}'", start)
-        selector.tests.append((key, value, equal))
+    elif key == "distance":
+        selector.distance = _read_distance(reader)
     else:
         selector.numbers[key] = reader.decimal()
     reader.skip_spaces()
+
+
+def _read_test(reader: Reader, key: str) -> _Test:
+    start = reader.at
+    if key == "nbt":
+        pattern = read_compound(reader)
+        return lambda body: "id" not in pattern and matches(pattern, body.data)
+    if key == "type":
+        if reader.peek() == "#":
+            raise not_modelled("entity type tags", start)
+        kind = reader.identifier()
+        if kind not in entity_kinds(reader.data_version):
+            raise CommandError(f"Invalid or unknown entity type '{kind}'", start)
+        return lambda body: body.kind == kind
+    value = reader.string()
+    if key == "tag":
+        return lambda body: value in body.data.get("Tags", ()) if value else "Tags" not in body.data
+    if key == "name":
+        return lambda body: body.name == value
+    if value not in GAME_MODES:
+        raise CommandError(f"Invalid or unknown game mode '{value}'", start)
+    return lambda body: isinstance(body, Player) and body.gamemode == value
+
+
+def _read_distance(reader: Reader) -> tuple[float, float]:
+    start, low = reader.at, reader.take(_BOUND)
+    high = reader.take(_BOUND) if reader.skip(".") and reader.skip(".") else low
+    if not low and not high:
+        raise CommandError("Expected value or range of values", start)
+    try:
+        least, most = float(low or 0), float(high or math.inf)
+    except ValueError:
+        raise CommandError(f"Invalid double '{reader.text[start : reader.at]}'", start) from None
+    if min(least, most) < 0:
+        raise CommandError("Distance cannot be negative", start)
+    if least > most:
+        raise CommandError("Min cannot be bigger than max", start)
+    return least, most

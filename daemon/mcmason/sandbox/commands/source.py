@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mcmason.sandbox.game import Game, Player, Point
+from mcmason.sandbox.entities.entity import Entity, Point
+from mcmason.sandbox.game import Game, Player
 from mcmason.sandbox.reader import Reader
 from mcmason.sandbox.versions import REWORDED_REPLIES
 from mcmason.sandbox.world.dimension import Dimension
@@ -21,7 +22,7 @@ class Source:
     pretending: bool
     """The command is being dropped: it answers as usual and must change nothing."""
     later: Scheduler
-    player: Player | None = None
+    entity: Player | Entity | None = None
 
     def tell(self, message: str) -> None:
         self.messages.append(message)

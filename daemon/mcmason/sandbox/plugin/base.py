@@ -42,6 +42,7 @@ class Plugin(ABC):
         self.failing_loads = 0
         self.failing_pastes = 0
         """How many of the next ones fail. A failing paste places half of its blocks."""
+        self._late = ""
         self.schematics = _schematics_folder(server_folder / "plugins" / self.name / self.config_file)
         level = read_properties(server_folder)["level-name"].lower().replace(" ", "_")
         self.worlds = {
@@ -50,7 +51,7 @@ class Plugin(ABC):
 
     def handle(self, line: str, sender: str) -> str | None:
         """The reply, or None if the line is the game's."""
-        late = self.tick()
+        late, self._late = self._late + self.tick(), ""
         if self.game.data_version >= _STRIPS_A_SLASH:
             line = line.removeprefix("/")
         label, *words = line.split() or [""]
@@ -59,6 +60,10 @@ class Plugin(ABC):
             return f"§a{self.name}§f version §a{self.version}\n"
         command = self.commands.get(label.removeprefix(f"{self.name.lower()}:"))
         return late + self.run(command, words) if command else None
+
+    def keep_house(self) -> None:
+        """Background work goes on while no command comes."""
+        self._late += self.tick()
 
     def answer(self, command: Command, words: list[str]) -> str:
         try:

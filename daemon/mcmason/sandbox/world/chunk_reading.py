@@ -28,6 +28,10 @@ def read_chunk(root: Compound, chunk: Chunk, terrain: Terrain, states: States) -
         _deepen(column)
     saved = compounds(level, "block_entities") or compounds(level, "TileEntities")
     _read_entities(column, saved, saved_at)
+    for key in ("block_ticks", "fluid_ticks", "TileTicks", "LiquidTicks"):
+        for tick in compounds(level, key):  # all are taken to be overdue
+            name = child(tick, "i", str).removeprefix("minecraft:").removeprefix("flowing_")
+            column.ticks[(child(tick, "x", int), child(tick, "y", int), child(tick, "z", int)), name] = 0
     return column
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Long
-from mcmason.sandbox.versions import DEEP_WORLD, NAMESPACED_STATUS
+from mcmason.sandbox.versions import DEEP_WORLD, ENTITY_FILES, NAMESPACED_STATUS
 from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.states import States
+from mcmason.sandbox.world.ticks import FLUIDS
 from mcmason.volume import Cells, Position
 
 _BIOME_NUMBERS = {"minecraft:plains": 1, "minecraft:nether_wastes": 8, "minecraft:the_end": 9}
@@ -22,8 +23,13 @@ def chunk_nbt(column: Column, default_biome: str, game_time: int) -> Compound:
         "Heightmaps": {},
         "PostProcessing": [],
     }
+    if version < ENTITY_FILES:
+        common["Entities"] = [each.data for each in column.residents]
+    block_ticks, fluid_ticks = (_ticks(column, fluid, game_time) for fluid in (False, True))
     if version < DEEP_WORLD:
+        common |= {"TileTicks": block_ticks, "LiquidTicks": fluid_ticks}
         return {"DataVersion": version, "Level": common | _old_contents(column, default_biome)}
+    common |= {"block_ticks": block_ticks, "fluid_ticks": fluid_ticks}
     return {"DataVersion": version} | common | _contents(column, default_biome)
 
 
@@ -42,8 +48,6 @@ def _contents(column: Column, default_biome: str) -> Compound:
             for index, cells in enumerate(sections)
         ],
         "block_entities": _block_entities(column),
-        "block_ticks": [],
-        "fluid_ticks": [],
         "structures": {"References": {}, "starts": {}},
     }
 
@@ -64,6 +68,16 @@ def _old_contents(column: Column, biome: str) -> Compound:
         "TileEntities": _block_entities(column),
         "Structures": {"References": {}, "Starts": {}},
     }
+
+
+def _ticks(column: Column, of_fluids: bool, game_time: int) -> list[Compound]:
+    ticks = []
+    for ((x, y, z), name), due in column.ticks.items():
+        if (name in FLUIDS) == of_fluids:
+            flowing = of_fluids and not column.states.source_fluid[column.state_at((x, y, z))]
+            kind = f"minecraft:{'flowing_' * flowing}{name}"
+            ticks.append({"i": kind, "x": x, "y": y, "z": z, "t": max(due - game_time, 0), "p": 0})
+    return ticks
 
 
 def _block_entities(column: Column) -> list[Compound]:

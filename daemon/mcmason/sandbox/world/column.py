@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mcmason.sandbox.contents.block_entities import default_data
+from mcmason.sandbox.entities.entity import Entity
 from mcmason.sandbox.nbt.tags import Compound, Tag
 from mcmason.sandbox.world.states import States
 from mcmason.volume import Box, Cells, Chunk, Mask, Position
@@ -25,6 +26,10 @@ class Column:
     """Block-entity data without id and position. Values are shared, so they are replaced, never changed."""
     biomes: dict[int, Tag] = field(default_factory=dict)
     """By section, as they were read."""
+    residents: list[Entity] = field(default_factory=list)
+    """The entities that are not blocks."""
+    ticks: dict[tuple[Position, str], int] = field(default_factory=dict)
+    """When the block or fluid of a name is due in a cell."""
     unsaved: bool = True
 
     def state_at(self, position: Position) -> int:

@@ -1,10 +1,13 @@
 """One dimension's chunks: those in memory, those marked to stay loaded, and their files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from mcmason.sandbox.entities.entity import Entity
+from mcmason.sandbox.entities.files import EntityFiles
+from mcmason.sandbox.entities.hanging import CHECK_TICKS
 from mcmason.sandbox.log import Log
 from mcmason.sandbox.nbt.binary import MALFORMED, Decoder, encode
 from mcmason.sandbox.nbt.tags import Compound
@@ -14,9 +17,11 @@ from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.region import RegionFolder
 from mcmason.sandbox.world.states import States
 from mcmason.sandbox.world.terrain import Terrain
+from mcmason.sandbox.world.ticks import Ticks
 from mcmason.volume import Box, Cells, Chunk, Position
 
 WORLD_BORDER = 30_000_000
+_MOST_GLIMPSED = 128
 
 
 def chunk_of(position: Position) -> Chunk:
@@ -36,12 +41,30 @@ class Dimension:
             (-WORLD_BORDER, terrain.bottom, -WORLD_BORDER),
             (WORLD_BORDER - 1, terrain.bottom + terrain.height - 1, WORLD_BORDER - 1),
         )
+        self.ticks = Ticks()
+        self._entity_files = EntityFiles(folder, self.name, states)
+        self._glimpsed: dict[Chunk, Column] = {}
+        self._uninhabited: set[Chunk] = set()
         self._log = log
 
     def load(self, chunk: Chunk) -> Column:
         if chunk not in self.in_memory:
-            self.in_memory[chunk] = self.peek(chunk)
+            column = self.in_memory[chunk] = self._glimpsed.pop(chunk, None) or self.peek(chunk)
+            if column.ticks:
+                self.ticks.asleep.add(chunk)
+            for entity in column.residents:
+                entity.next_check = self.ticks.now + CHECK_TICKS
         return self.in_memory[chunk]
+
+    def glimpse(self, chunk: Chunk) -> Column:
+        """`peek`, for physics, which asks for the same unloaded neighbours again and again."""
+        if chunk in self.in_memory:
+            return self.in_memory[chunk]
+        if chunk not in self._glimpsed:
+            if len(self._glimpsed) >= _MOST_GLIMPSED:
+                del self._glimpsed[next(iter(self._glimpsed))]
+            self._glimpsed[chunk] = self.peek(chunk)
+        return self._glimpsed[chunk]
 
     def peek(self, chunk: Chunk) -> Column:
         """The chunk as loading it would give it, without keeping it or making it due for a save."""
@@ -54,29 +77,67 @@ class Dimension:
         else:
             yield from ((self.load(chunk), part) for chunk, part in box.columns(16))
 
-    def cells(self, box: Box) -> Cells:
+    def cells(self, box: Box, look: Callable[[Chunk], Column] | None = None) -> Cells:
         """A copy of the state numbers in `box`, with air beyond the world's height."""
         cells = np.zeros(box.shape, np.uint16)
         inside = box.overlap(self.bounds)
         for chunk, part in inside.columns(16) if inside else ():
-            cells[part.slices(box)] = self.peek(chunk).view(part)
+            cells[part.slices(box)] = (look or self.peek)(chunk).view(part)
         return cells
 
     def entity_at(self, position: Position) -> Compound | None:
         column = self.peek(chunk_of(position))
         return with_metadata(column, position) if position in column.entities else None
 
+    def add(self, entity: Entity) -> None:
+        column = self.load(entity.chunk)
+        column.residents.append(entity)
+        column.unsaved = True
+
+    def remove(self, entity: Entity) -> None:
+        column = self.load(entity.chunk)
+        column.residents.remove(entity)
+        column.unsaved = True
+
+    def load_inhabited(self, chunks: Iterable[Chunk]) -> None:
+        """Load those of `chunks` that were saved with entities."""
+        for chunk in set(chunks) - self.in_memory.keys() - self._uninhabited:
+            if (column := self._read(chunk)) and column.residents:
+                self.load(chunk)
+            else:
+                self._uninhabited.add(chunk)
+
+    def all_entities(self) -> list[Entity]:
+        """Those in saved chunks too."""
+        chunks = dict.fromkeys([*self.in_memory, *self.regions.chunks()])
+        return [each for chunk in chunks for each in self.peek(chunk).residents]
+
+    def close(self) -> None:
+        self.regions.close()
+        self._entity_files.regions.close()
+
     def unsaved(self) -> list[Column]:
         return [column for column in self.in_memory.values() if column.unsaved]
 
     def save(self, column: Column, game_time: int) -> None:
         self.regions.write(column.chunk, encode(chunk_nbt(column, self.terrain.biome, game_time)))
+        self._entity_files.write(column)
+        if column.residents:
+            self._uninhabited.discard(column.chunk)
         column.unsaved = False
 
     def _read(self, chunk: Chunk) -> Column | None:
         try:
             saved = self.regions.read(chunk)
-            return read_chunk(Decoder(saved).root(), chunk, self.terrain, self.states) if saved else None
+            root = Decoder(saved).root() if saved else {}
+            column = read_chunk(root, chunk, self.terrain, self.states)
         except MALFORMED:  # the game generates a damaged chunk anew
             self._log.write(f"Failed to load chunk {chunk[0]},{chunk[1]}", "ERROR")
             return None
+        if column:
+            try:
+                residents = self._entity_files.read(chunk, root)
+                column.residents = [each for each in residents if each.chunk == chunk]
+            except MALFORMED:
+                self._log.write(f"Failed to load entities of chunk {chunk[0]},{chunk[1]}", "ERROR")
+        return column

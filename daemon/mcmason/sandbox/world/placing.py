@@ -1,7 +1,8 @@
-"""Placing a template, with the waterlogging that comes with it."""
+"""Laying a template over the world, and placing it under `strict`, which still waterlogs."""
 
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,18 +14,28 @@ from mcmason.sandbox.world.states import NO_FLUID, WATER, States
 from mcmason.sandbox.world.template import Template
 from mcmason.volume import Box, Cells, Mask, Position, shifted
 
-LoadEntity = Callable[[Column, Position, Compound], object]
+LoadEntity = Callable[[Column, Position, Compound], bool]
 
 
-def place_template(
-    dimension: Dimension, template: Template, origin: Position, seed: int, load_entity: LoadEntity
-) -> None:
-    """Cells beyond the world's height are dropped without a word."""
-    states, (lowest, highest) = dimension.states, dimension.bounds
+@dataclass(frozen=True)
+class Footprint:
+    """A template laid over the world. The arrays cover `box` and one cell around it."""
+
+    box: Box
+    before: Cells
+    after: Cells
+    listed: Mask
+    with_data: Mask
+    data: dict[Position, Compound]
+
+
+def footprint_of(dimension: Dimension, template: Template, origin: Position, seed: int) -> Footprint | None:
+    """Cells beyond the world's height are dropped without a word. None if that leaves none."""
+    lowest, highest = dimension.bounds
     xs, ys, zs = (template.offsets[:, axis] + np.int64(origin[axis]) for axis in range(3))
     inside = (ys >= lowest[1]) & (ys <= highest[1])
     if not inside.any():
-        return
+        return None
     xs, ys, zs = xs[inside], ys[inside], zs[inside]
     box = Box((int(xs.min()), int(ys.min()), int(zs.min())), (int(xs.max()), int(ys.max()), int(zs.max())))
     data = {at: each for offset, each in template.data.items() if box.holds(at := shifted(offset, origin))}
@@ -32,28 +43,37 @@ def place_template(
     around = box.grown(1)
     x0, y0, z0 = around.low
     before = dimension.cells(around)
-    after = before.copy()
-    after[ys - y0, zs - z0, xs - x0] = template.states[inside]
-    # A cell with data is first cleared, so it counts as placed even if its state is the same.
-    with_data = np.zeros(around.shape, np.bool_)
+    after, listed, with_data = (
+        before.copy(),
+        np.zeros(around.shape, np.bool_),
+        np.zeros(around.shape, np.bool_),
+    )
+    cells = (ys - y0, zs - z0, xs - x0)
+    after[cells], listed[cells] = template.states[inside], True
+    loot = random.Random(seed or None)
     for x, y, z in data:
         with_data[y - y0, z - z0, x - x0] = True
-    placed = (after != before) | with_data
-    _waterlog(states, before, after, placed)
+        if dimension.states.entity_kinds[after[y - y0, z - z0, x - x0]] in ROLLS_LOOT:
+            data[x, y, z] = data[x, y, z] | {"LootTableSeed": Long(loot.getrandbits(64) - 2**63)}
+    return Footprint(box, before, after, listed, with_data, data)
 
-    for column, part in dimension.parts(box):
+
+def place_strictly(dimension: Dimension, footprint: Footprint, load_entity: LoadEntity) -> None:
+    before, after, with_data = footprint.before, footprint.after, footprint.with_data
+    # A cell with data is first cleared, so it counts as placed even if its state is the same.
+    placed = (after != before) | with_data
+    _waterlog(dimension.states, before, after, placed)
+    around = footprint.box.grown(1)
+    for column, part in dimension.parts(footprint.box):
         index = part.slices(around)
-        _write(column, part, after[index], placed[index], with_data[index])
-    loot = random.Random(seed or None)
-    for position, each in data.items():
+        write_part(column, part, after[index], placed[index], with_data[index])
+    for position, each in footprint.data.items():
         column = dimension.load(chunk_of(position))
-        if states.entity_kinds[column.state_at(position)] in ROLLS_LOOT:
-            each = each | {"LootTableSeed": Long(loot.getrandbits(64) - 2**63)}
         column.reset_entity(position)
         load_entity(column, position, each)
 
 
-def _write(column: Column, part: Box, new: Cells, placed: Mask, with_data: Mask) -> None:
+def write_part(column: Column, part: Box, new: Cells, placed: Mask, with_data: Mask) -> None:
     """Blocks, then air, then block entities: the order decides which air the game ignores."""
     airing = placed & column.states.is_air[new] & ~with_data
     if (blocks := placed & ~airing & ~with_data).any():

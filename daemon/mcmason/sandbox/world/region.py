@@ -68,6 +68,11 @@ class RegionFolder:
         if not oversize:
             self._external(chunk).unlink(missing_ok=True)
 
+    def erase(self, chunk: Chunk) -> None:
+        with self._file(chunk).open("r+b", buffering=0) as file:
+            _write_at(file, _slot(chunk) * 4, bytes(4))
+        self._external(chunk).unlink(missing_ok=True)
+
     def tear(self, chunk: Chunk) -> None:
         """Leave a saved chunk half-written until `mend`."""
         self.mend()

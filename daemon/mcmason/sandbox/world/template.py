@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcmason.sandbox.contents.upgrade_block_entities import upgrade_data
+from mcmason.sandbox.entities.entity import Point
+from mcmason.sandbox.entities.upgrading import upgrade_entity
 from mcmason.sandbox.log import Log
 from mcmason.sandbox.nbt.binary import COMPOUND, LIST, MALFORMED, Decoder
 from mcmason.sandbox.nbt.tags import Compound, Tag, child, compounds
@@ -21,9 +23,10 @@ _UNSTAMPED_VERSION = 500
 _POS, _STATE = rb"\x09\x00\x03pos\x03\x00\x00\x00\x03.{12}", rb"\x03\x00\x05state.{4}"
 _CELL_BYTES = 36
 _CELL_FIELDS = {"names": ["pos", "state"], "formats": [(">i4", 3), ">i4"], "itemsize": _CELL_BYTES}
+_LONGEST_RUN = 4096  # the regex engine keeps a record of every repeat
 # Nearly all cells are 36 bytes in one of two key orders, so a run of them can be read as one array.
 _RUNS = [
-    (re.compile(rb"(?:%b\x00)++" % layout, re.DOTALL), np.dtype({**_CELL_FIELDS, "offsets": offsets}))  # type: ignore[call-overload]
+    (re.compile(rb"(?:%b\x00)+" % layout, re.DOTALL), np.dtype({**_CELL_FIELDS, "offsets": offsets}))  # type: ignore[call-overload]
     for layout, offsets in ((_POS + _STATE, [11, 31]), (_STATE + _POS, [23, 8]))
 ]
 
@@ -35,7 +38,7 @@ class Template:
     """One x, y, z row for each listed cell."""
     states: Cells
     data: dict[Position, Compound]
-    has_entities: bool
+    entities: list[tuple[Point, Compound]]
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,9 @@ class _TemplateDecoder(Decoder):
         return _Blocks(rows, data)
 
     def _plain_run(self, rows: NDArray[np.int32]) -> int:
+        end = self.at + min(len(rows), _LONGEST_RUN) * _CELL_BYTES
         for pattern, layout in _RUNS:
-            if run := pattern.match(self.data, self.at, self.at + len(rows) * _CELL_BYTES):
+            if run := pattern.match(self.data, self.at, end):
                 cells = np.frombuffer(run[0], layout)
                 rows[: len(cells), :3], rows[: len(cells), 3] = cells["pos"], cells["state"]
                 self.at = run.end()
@@ -85,6 +89,13 @@ def _triple(parent: Compound, key: str) -> Position:
     """Three ints from a list. An int array is no list, so it reads as zeros."""
     x, y, z = [*(each if isinstance(each, int) else 0 for each in child(parent, key, list)), 0, 0, 0][:3]
     return (int(x), int(y), int(z))
+
+
+def _point(entity: Compound) -> Point:
+    """Only doubles count."""
+    given = (each if type(each) is float else 0.0 for each in child(entity, "pos", list))
+    x, y, z = [*given, 0.0, 0.0, 0.0][:3]
+    return (x, y, z)
 
 
 def _read_template(path: Path, states: States) -> Template:
@@ -101,7 +112,11 @@ def _read_template(path: Path, states: States) -> Template:
         blocks.rows[:, :3],
         numbers[np.where((indices >= 0) & (indices < len(palette)), indices, -1)],
         {at: upgrade_data(data, saved_at, states.data_version) for at, data in blocks.data.items()},
-        bool(compounds(root, "entities")),
+        [
+            (_point(each), upgrade_entity(each["nbt"], saved_at, states))
+            for each in compounds(root, "entities")
+            if child(each, "nbt", dict)
+        ],
     )
 
 

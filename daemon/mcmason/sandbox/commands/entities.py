@@ -1,0 +1,73 @@
+"""`summon` and `kill`."""
+
+from mcmason.sandbox.commands.positions import read_point
+from mcmason.sandbox.commands.selectors import Selector, read_selector
+from mcmason.sandbox.commands.source import Action, Source
+from mcmason.sandbox.entities.dropping import drop_stacks
+from mcmason.sandbox.entities.entity import Entity, cell_of
+from mcmason.sandbox.entities.kinds import NEVER_SPAWNED, entity_kinds
+from mcmason.sandbox.entities.spawning import create_entity
+from mcmason.sandbox.game import Game
+from mcmason.sandbox.nbt.snbt import read_compound
+from mcmason.sandbox.nbt.tags import compounds
+from mcmason.sandbox.reader import CommandError, Reader
+from mcmason.sandbox.versions import ENTITY_FILES, REGISTRY_ARGUMENTS
+from mcmason.sandbox.world.dimension import WORLD_BORDER
+
+_HIGHEST_SPAWN = 20_000_000
+
+
+def parse_summon(reader: Reader, game: Game) -> Action:
+    kind = reader.next().identifier()
+    if kind not in entity_kinds(game.data_version) and game.data_version >= REGISTRY_ARGUMENTS:
+        raise CommandError(f"Can't find element '{kind}' of type 'minecraft:entity_type'")
+    if game.data_version < REGISTRY_ARGUMENTS and (
+        kind in NEVER_SPAWNED or kind not in entity_kinds(game.data_version)
+    ):
+        raise CommandError(f"Unknown entity: {kind}")
+    point = read_point(reader) if reader.more() else None
+    data = read_compound(reader) if reader.more() else {}
+
+    def summon(source: Source) -> None:
+        position = point(source) if point else source.position
+        x, y, z = cell_of(position)
+        if max(abs(x), abs(z)) >= WORLD_BORDER or abs(y) >= _HIGHEST_SPAWN:
+            raise CommandError("Invalid position for summon")
+        entity = create_entity(source.dimension, data | {"id": kind}, position)
+        if entity is None:
+            raise CommandError("Unable to summon entity")
+        others = game.loaded_entities(source.dimension) if "UUID" in data else ()
+        if any(each.data["UUID"] == entity.data["UUID"] for each in others):
+            raise CommandError("Unable to summon entity due to duplicate UUIDs")
+        # Before 1.17 an entity for an unloaded chunk is lost, with the same reply.
+        kept = game.data_version >= ENTITY_FILES or game.is_loaded(source.dimension, entity.chunk)
+        if kept and not source.pretending:
+            source.dimension.add(entity)
+        source.announce(f"Summoned new {entity.name}")
+
+    return summon
+
+
+def parse_kill(reader: Reader, game: Game) -> Action:
+    selector = read_selector(reader) if reader.more() else Selector("s")
+
+    def kill(source: Source) -> None:
+        victims = selector.select(source)
+        if not victims:
+            raise CommandError("No entity was found")
+        for victim in () if source.pretending else victims:
+            if isinstance(victim, Entity):
+                _remove(game, victim)
+            else:
+                game.log.write(f"{victim.name} was killed")
+        source.announce(f"Killed {victims[0].name if len(victims) == 1 else f'{len(victims)} entities'}")
+
+    return kill
+
+
+def _remove(game: Game, entity: Entity) -> None:
+    """Frames and armor stands take what they hold with them. Minecarts and boats spill it."""
+    dimension = game.dimensions[entity.dimension]
+    dimension.remove(entity)
+    if entity.kind.endswith(("_minecart", "chest_boat", "chest_raft")):
+        drop_stacks(dimension, entity.cell, compounds(entity.data, "Items"))
