@@ -19,8 +19,8 @@ def start(tmp_path):
     """Starts a server of the given release, with the four chunks around the origin loaded."""
     with ExitStack() as servers:
 
-        def start(game, name="server"):
-            server = servers.enter_context(Sandbox(tmp_path / name, game=game))
+        def start(game, name="server", **options):
+            server = servers.enter_context(Sandbox(tmp_path / name, game=game, **options))
             server.run("forceload add -1 -1 0 0")
             return server
 

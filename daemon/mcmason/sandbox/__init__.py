@@ -3,10 +3,11 @@
 It shares no parser, NBT code or file code with the product, so that a mistake there is not mirrored here.
 """
 
+from mcmason.sandbox.costs import Costs
 from mcmason.sandbox.faults import Faults
 from mcmason.sandbox.plugin_host import PluginName
 from mcmason.sandbox.sandbox import Sandbox
 from mcmason.sandbox.serve import run_sandbox
 from mcmason.sandbox.versions import Flavor
 
-__all__ = ["Faults", "Flavor", "PluginName", "Sandbox", "run_sandbox"]
+__all__ = ["Costs", "Faults", "Flavor", "PluginName", "Sandbox", "run_sandbox"]

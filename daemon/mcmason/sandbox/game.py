@@ -3,11 +3,12 @@
 import math
 import threading
 import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from mcmason.sandbox.clock import TICKS_PER_SECOND, Clock
 from mcmason.sandbox.contents.block_entities import load_data
+from mcmason.sandbox.costs import Meter
 from mcmason.sandbox.entities.entity import Entity, Point, cell_of, standing_bounds
 from mcmason.sandbox.entities.hanging import Bounds
 from mcmason.sandbox.entities.kinds import PLAYER
@@ -21,6 +22,7 @@ from mcmason.sandbox.physics.level import Level
 from mcmason.sandbox.physics.ticking import run_until
 from mcmason.sandbox.properties import whole_number
 from mcmason.sandbox.saved_data import SavedData
+from mcmason.sandbox.tick_loop import TICKS_PER_SECOND, TickLoop
 from mcmason.sandbox.versions import PAUSE_WHEN_EMPTY
 from mcmason.sandbox.world.column import Column
 from mcmason.sandbox.world.dimension import Dimension
@@ -57,15 +59,17 @@ class Player:
 
 
 class Game:
-    def __init__(self, layout: Layout, properties: dict[str, str], faults: Triggers, log: Log) -> None:
+    def __init__(
+        self, layout: Layout, properties: dict[str, str], faults: Triggers, meter: Meter, log: Log
+    ) -> None:
         self.flavor = layout.flavor
         self.data_version = layout.data_version
         self.faults = faults
+        self.meter = meter
         self.log = log
         self.states = States(self.data_version)
         self.templates = Templates(layout.world, self.states, log)
         self._saved = SavedData(layout)
-        self.clock = Clock(self._saved.game_time)
         self.block_limit = self._saved.read_limit()
         self.max_players = whole_number(properties, "max-players", 20)
         self.players: dict[str, Player] = {}
@@ -79,7 +83,7 @@ class Game:
             whole_number(properties, "pause-when-empty-seconds", 60) if self.can_pause else 0
         )
         self._storage: dict[str, dict[str, Compound]] = {}
-        self._last_autosave = self._last_occupied = self._ticked = self.clock.ticks
+        self._last_autosave = self._last_occupied = self._ticked = self._saved.game_time
         self.dimensions: dict[str, Dimension] = {}
         for terrain in terrains(self.data_version):
             dimension = Dimension(terrain, layout.dimension(terrain.name), self.states, log)
@@ -90,7 +94,8 @@ class Game:
             self.dimensions[dimension.name] = dimension
         blocks = Blocks(self.states, rules_for)
         self._levels = {name: Level(each, blocks) for name, each in self.dimensions.items()}
-        self._saved.write_level(self.clock.ticks, self.block_limit)
+        self._saved.write_level(self._ticked, self.block_limit)
+        self.loop = TickLoop(self._ticked, meter, log)
 
     def is_loaded(self, dimension: Dimension, chunk: Chunk) -> bool:
         return chunk in dimension.forced or any(
@@ -100,16 +105,27 @@ class Game:
             for player in self.players.values()
         )
 
+    def load_chunks(self, dimension: Dimension, chunks: Iterable[Chunk]) -> None:
+        """As a mark or a plugin does: at once, while everything else waits."""
+        for chunk in chunks:
+            if chunk not in dimension.lingering and not self.is_loaded(dimension, chunk):
+                self.meter.chunk_loaded(
+                    chunk not in dimension.in_memory and not dimension.regions.holds(chunk)
+                )
+                dimension.lingering.add(chunk)
+            dimension.load(chunk)
+
+    def count_loaded_chunks(self) -> int:
+        return sum(
+            len(each.forced | each.lingering | self._in_view(each)) for each in self.dimensions.values()
+        )
+
     def level(self, dimension: Dimension) -> Level:
         """The way to set blocks with physics."""
         return self._levels[dimension.name]
 
     def loaded_entities(self, dimension: Dimension) -> list[Entity]:
-        reach = self._view_distance * 16
-        for player in self.players.values():  # a chunk near a player is read only when something asks for it
-            if player.dimension is dimension:
-                near = Box(cell_of(player.position), cell_of(player.position)).grown(reach)
-                dimension.load_inhabited(near.chunks())
+        dimension.load_inhabited(self._in_view(dimension))  # these are read only when something asks
         columns = (each for each in dimension.in_memory.values() if each.residents)
         return [
             each for column in columns if self.is_loaded(dimension, column.chunk) for each in column.residents
@@ -117,14 +133,16 @@ class Game:
 
     def catch_up(self) -> None:
         """Run the ticks that have fallen due. Commands come between ticks, so this precedes each."""
-        if (now := self.clock.ticks) > self._ticked:
+        if (now := self.loop.game_time) > self._ticked:
             self._ticked = now
             for level in self._levels.values():
+                if self.saving:  # unloading includes saving, so `save-off` stops it
+                    level.dimension.lingering.clear()
                 run_until(level, now, partial(self.is_loaded, level.dimension))
 
     def advance(self, ticks: int) -> None:
         """Skipped time brings neither the pause nor an autosave nearer."""
-        self.clock.skip(ticks)
+        self.loop.game_time += ticks
         self._last_occupied += ticks
         self._last_autosave += ticks
         self.catch_up()
@@ -153,8 +171,9 @@ class Game:
         written = []
         for dimension in self.dimensions.values():
             for column in dimension.unsaved() if chunks else ():
+                self.meter.chunk_saved()
                 try:
-                    dimension.save(column, self.clock.ticks)
+                    dimension.save(column, self.loop.game_time)
                     written.append((dimension, column.chunk))
                 except OSError:
                     self.log_unsaved(column)
@@ -164,7 +183,7 @@ class Game:
                 self._saved.write_marks(dimension.terrain.name, dimension.forced)
             for namespace, contents in self._storage.items():
                 self._saved.write_storage(namespace, contents)
-            self._saved.write_level(self.clock.ticks, self.block_limit)
+            self._saved.write_level(self.loop.game_time, self.block_limit)
         except OSError as error:
             self.log.write(f"Failed to save level: {error}", "ERROR")
         return written
@@ -180,19 +199,18 @@ class Game:
                 del dimension.in_memory[chunk]
 
     def set_paused(self, paused: bool) -> None:
-        if paused and not self.clock.paused:
+        if paused and not self.loop.paused:
             self.log.write(f"Server empty for {max(self._pause_seconds, 0) or 60} seconds, pausing")
-            self.clock.pause()
+            self.loop.paused = True
             self.catch_up()
             self._autosave()
-        elif self.clock.paused and not paused:
-            self.clock.resume()
-            self._last_occupied = self.clock.ticks
+        elif self.loop.paused and not paused:
+            self.loop.paused = False
+            self._last_occupied = self.loop.game_time
 
     def keep_house(self) -> None:
-        """What the game does by itself as time passes: ticking, pausing when empty, and saving."""
-        self.catch_up()
-        now = self.clock.ticks
+        """What the game does by itself as time passes, besides ticking: pausing when empty, and saving."""
+        now = self.loop.game_time
         if self.players:
             self._last_occupied = now
         elif 0 < self._pause_seconds * TICKS_PER_SECOND <= now - self._last_occupied:
@@ -200,6 +218,10 @@ class Game:
         if now - self._last_autosave >= _AUTOSAVE_TICKS:
             self._autosave()
 
+    def _in_view(self, dimension: Dimension) -> set[Chunk]:
+        cells = (cell_of(each.position) for each in self.players.values() if each.dimension is dimension)
+        return {chunk for at in cells for chunk in Box(at, at).grown(self._view_distance * 16).chunks()}
+
     def _autosave(self) -> None:
-        self._last_autosave = self.clock.ticks
+        self._last_autosave = self.loop.game_time
         self.save(chunks=self.saving)

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Self
 
 from mcmason.errors import InputError, SetupError, UnavailableError
 from mcmason.sandbox.commands.blocks import edit_block
+from mcmason.sandbox.costs import Costs, Meter
 from mcmason.sandbox.entities.entity import Point
 from mcmason.sandbox.faults import Faults, Triggers
 from mcmason.sandbox.game import GAME_MODES, Game, Player
@@ -38,6 +40,7 @@ class Sandbox:
         game: str | None = None,
         flavor: Flavor | None = None,
         plugin: PluginName | None = None,
+        costs: Costs | None = None,
     ) -> None:
         if plugin and flavor == "vanilla":
             raise SetupError(
@@ -60,6 +63,7 @@ class Sandbox:
         """Called before each RCON command runs. It may edit, run commands or crash the server."""
         self._layout = Layout(self.folder, level_name, self.flavor, self.data_version)
         self._triggers = Triggers()
+        self._meter = Meter(costs or Costs())
         self.faults = Faults(self._triggers, self._set_paused)
         self._server: Server | None = None
 
@@ -87,7 +91,13 @@ class Sandbox:
                 return
             try:
                 self._server = Server(
-                    self._layout, self.password, self._triggers, self.lock, self._received, self._plugin_name
+                    self._layout,
+                    self.password,
+                    self._triggers,
+                    self._meter,
+                    self.lock,
+                    self._received,
+                    self._plugin_name,
                 )
             except MALFORMED as error:
                 raise SetupError(
@@ -119,6 +129,37 @@ class Sandbox:
     def saving(self) -> bool:
         """False between `save-off` and `save-on`."""
         return self._game.saving
+
+    @property
+    def flushes(self) -> int:
+        """How often `save-all flush` has run, restarts included."""
+        return self._meter.flushes
+
+    @property
+    def cached_template_cells(self) -> int:
+        """The cells of every template read since the start or the last `reload`."""
+        with self.lock:
+            return self._game.templates.cached_cells
+
+    @property
+    def loaded_chunks(self) -> int:
+        """A released chunk counts until the next tick, and so for all of a pause or a `save-off`."""
+        with self.lock:
+            self._live_server().pass_time(time.monotonic())
+            return self._game.count_loaded_chunks()
+
+    def tick_times(self) -> list[float]:
+        """For each tick since the last call, the seconds of its own work and of the commands after it.
+
+        It waits for the current tick to end, so that every command answered so far is counted.
+        """
+        with self.lock:
+            server = self._live_server()
+            end = server.game.loop.next_tick
+        time.sleep(max(0, end - time.monotonic()))
+        with self.lock:
+            server.pass_time(max(time.monotonic(), end))
+            return server.game.loop.take_slots()
 
     def block(self, pos: Position, dimension: str = "overworld") -> str:
         with self.lock:

@@ -2,10 +2,12 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
 from mcmason.blocks import release_name
 from mcmason.sandbox.commands.dispatch import run_command
+from mcmason.sandbox.costs import Meter
 from mcmason.sandbox.faults import Triggers
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.layout import Layout
@@ -14,8 +16,7 @@ from mcmason.sandbox.plugin_host import PluginName, load_plugin
 from mcmason.sandbox.properties import read_properties, whole_number, write_properties
 from mcmason.sandbox.rcon import RconListener
 from mcmason.sandbox.session_lock import lock_world
-
-_HOUSEKEEPING_SECONDS = 0.25
+from mcmason.sandbox.tick_loop import TICK_SECONDS
 
 
 class Server:
@@ -24,6 +25,7 @@ class Server:
         layout: Layout,
         password: str,
         faults: Triggers,
+        meter: Meter,
         lock: threading.RLock,
         on_command: Callable[[str], None],
         plugin: PluginName | None,
@@ -43,7 +45,7 @@ class Server:
             log = resources.enter_context(contextlib.closing(Log(layout.folder)))
             log.write(f"Starting minecraft server version {release_name(layout.data_version)}")
             log.write(f'Preparing level "{layout.level_name}"')
-            self.game = Game(layout, properties, faults, log)
+            self.game = Game(layout, properties, faults, meter, log)
             self.plugin = load_plugin(plugin, self.game, layout.folder) if plugin else None
             log.write('Done (0.000s)! For help, type "help"')
             log.write(f"RCON running on 127.0.0.1:{self.port}")
@@ -73,15 +75,25 @@ class Server:
 
     def run(self, command: str, sender: str, pretend: bool = False) -> str | None:
         """The reply, or None if the server is gone."""
-        game = self.game
+        game, queued = self.game, time.monotonic()
         with self._lock:
             if game.ended.is_set() or game.stop_requested:
                 return None
-            game.catch_up()
-            reply = self.plugin.handle(command, sender) if self.plugin else None
-            if reply is None:
-                reply = run_command(game, command, sender, pretend, self._later)
-            return None if game.ended.is_set() else reply
+            self.pass_time(queued)
+            with game.loop.command(queued):
+                reply = self.plugin.handle(command, sender) if self.plugin else None
+                if reply is None:
+                    reply = run_command(game, command, sender, pretend, self._later)
+            return None if game.ended.wait(game.loop.busy_until - time.monotonic()) else reply
+
+    def pass_time(self, until: float) -> None:
+        """Call it under the lock."""
+        loop = self.game.loop
+        before = loop.game_time
+        loop.run_until(until)
+        if loop.game_time > before:
+            with loop.tick_work():
+                self.game.catch_up()
 
     def _answer(self, command: str) -> str | None:
         faults = self.game.faults
@@ -104,13 +116,15 @@ class Server:
         threading.Thread(target=wait_and_act, daemon=True).start()
 
     def _keep_house(self) -> None:
-        while not self.game.ended.wait(_HOUSEKEEPING_SECONDS):
+        while not self.game.ended.wait(TICK_SECONDS):
             with self._lock:
                 if self.game.ended.is_set():
                     return
                 if self.game.stop_requested:
                     self.close(save=True)
-                else:
+                    return
+                self.pass_time(time.monotonic())
+                with self.game.loop.tick_work():
                     self.game.keep_house()
                     if self.plugin:
                         self.plugin.keep_house()

@@ -84,4 +84,4 @@ def parse_time(reader: Reader, game: Game) -> Action:
     reader.next().literal("query")
     reader.next().literal("gametime")
     wording = "The game time is {} tick(s)" if game.data_version >= WORLD_CLOCKS else "The time is {}"
-    return lambda source: source.tell(wording.format(game.clock.ticks))
+    return lambda source: source.tell(wording.format(game.loop.game_time))

@@ -87,11 +87,18 @@ def _fill(source: Source, box: Box, block: BlockArgument, only: Filter | None, s
     """Returns how many cells changed, in state or in data."""
     game = source.game
     state = game.states.of(block.name, block.properties)
-    if not strict and not source.pretending:
+    if strict or source.pretending:
+        count = _fill_strictly(source, box, block, state, only)
+    else:
         level = game.level(source.dimension)
-        return Filling(level, level.blocks[state], block.properties, block.data, only, game.load_entity).run(
-            box
-        )
+        filling = Filling(level, level.blocks[state], block.properties, block.data, only, game.load_entity)
+        count = filling.run(box)
+    game.meter.cells(box.cell_count, count)
+    return count
+
+
+def _fill_strictly(source: Source, box: Box, block: BlockArgument, state: int, only: Filter | None) -> int:
+    game = source.game
     kind, count = game.states.entity_kinds[state], 0
     for column, part in source.dimension.parts(box):
         changing = column.view(part) != state

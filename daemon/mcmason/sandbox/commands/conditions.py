@@ -51,6 +51,7 @@ def _counted(count: int) -> tuple[bool, int | None]:
 
 def _block(place: Place, block: BlockArgument, source: Source) -> tuple[bool, int | None]:
     position = loaded(place, source)
+    source.game.meter.cells(1)
     return block.matches_at(source.dimension.load(chunk_of(position)), position), None
 
 
@@ -59,6 +60,7 @@ def _blocks(first: Place, second: Place, to: Place, masked: bool, source: Source
     other = Box.sized(loaded(to, source), box.size)
     if box.cell_count > _MOST_COMPARED:  # fixed, whatever the game rule says
         raise CommandError(source.too_big("blocks", _MOST_COMPARED, box.cell_count))
+    source.game.meter.cells(box.cell_count)
     cells = dimension.cells(box)
     compared = cells != 0 if masked else np.ones(box.shape, np.bool_)  # cave air is not masked
     if other != box:

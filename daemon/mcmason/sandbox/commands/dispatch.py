@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mcmason.sandbox.commands import about, saving
+from mcmason.sandbox.commands import about, saving, tick_reports
 from mcmason.sandbox.commands.biomes import parse_fillbiome
 from mcmason.sandbox.commands.blocks import parse_fill, parse_setblock
 from mcmason.sandbox.commands.data import parse_data
@@ -13,9 +13,14 @@ from mcmason.sandbox.commands.place import parse_place
 from mcmason.sandbox.commands.source import Action, Parser, Scheduler, Source
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.reader import CommandError, IncompleteError, Reader
-from mcmason.sandbox.versions import FILLBIOME_COMMAND, PLACE_COMMAND, VERSION_COMMAND
+from mcmason.sandbox.versions import FILLBIOME_COMMAND, PLACE_COMMAND, TICK_COMMAND, VERSION_COMMAND
 
-_ADDED_IN = {"fillbiome": FILLBIOME_COMMAND, "place": PLACE_COMMAND, "version": VERSION_COMMAND}
+_ADDED_IN = {
+    "fillbiome": FILLBIOME_COMMAND,
+    "place": PLACE_COMMAND,
+    "tick": TICK_COMMAND,
+    "version": VERSION_COMMAND,
+}
 _CONTEXT_SHOWN = 10
 
 
@@ -52,6 +57,8 @@ def _parse_command(reader: Reader, game: Game) -> Action:
     parser = _PARSERS.get(name)
     if game.flavor == "paper" and word == "version":
         parser = about.parse_paper_version
+    elif game.flavor == "paper" and word == "mspt":
+        parser = _plain(tick_reports.mspt)
     elif game.data_version < _ADDED_IN.get(name, 0):
         parser = None
     if parser is None:
@@ -81,6 +88,7 @@ _PARSERS: dict[str, Parser] = {
     "setblock": parse_setblock,
     "stop": _plain(saving.stop),
     "summon": parse_summon,
+    "tick": tick_reports.parse_tick,
     "time": about.parse_time,
     "version": _plain(about.version),
 }

@@ -76,9 +76,9 @@ def _set_marks(source: Source, chunks: list[Chunk], marked: bool) -> None:
     if source.pretending:
         return
     if marked:
+        source.game.load_chunks(dimension, chunks)
         dimension.forced.update(chunks)
-        for chunk in chunks:
-            dimension.load(chunk)
     else:
         dimension.forced.difference_update(chunks)
+        dimension.lingering.update(chunks)
         source.game.unload_idle(dimension, chunks)

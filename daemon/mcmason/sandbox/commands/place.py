@@ -42,6 +42,7 @@ def parse_place(reader: Reader, game: Game) -> Action:
 def _place(source: Source, template: Template, origin: Position, seed: int, strict: bool) -> None:
     game, dimension = source.game, source.dimension
     if footprint := footprint_of(dimension, template, origin, seed):
+        game.meter.cells(int(footprint.listed.sum()), int(footprint.placed.sum()))
         if strict:
             place_strictly(dimension, footprint, game.load_entity)
         else:

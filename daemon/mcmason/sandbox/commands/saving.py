@@ -33,6 +33,7 @@ def _save_all(flush: bool, source: Source) -> None:
     if not source.pretending:
         _save(source)
     if flush:
+        game.meter.flushed()
         game.log.write("ThreadedAnvilChunkStorage: All dimensions are saved")
     source.announce("Saved the game")
 

@@ -37,10 +37,9 @@ PAINTING_SIZES = {
 def anchor_of(data: Compound) -> Position | None:
     """The cell that it hangs in, if the data says."""
     listed = data.get("block_pos")
-    values = listed.tags() if isinstance(listed, Array) else [data.get(key) for key in TILE_KEYS]
-    if len(values) != 3 or not all(isinstance(each, int) for each in values):
-        return None
-    return (values[0], values[1], values[2])
+    given = listed.tags() if isinstance(listed, Array) else [data.get(key) for key in TILE_KEYS]
+    values = [each for each in given if isinstance(each, int)]
+    return (values[0], values[1], values[2]) if len(values) == 3 else None
 
 
 def facing_of(data: Compound) -> int:

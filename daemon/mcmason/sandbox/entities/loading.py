@@ -149,9 +149,11 @@ def _picture(tag: Tag) -> str:
 
 def _armor_stand(item: Field, data_version: int) -> _Fields:
     def row(length: int) -> Field:
-        return lambda tag: [
-            item(each) or {} for each in [*(tag if isinstance(tag, list) else ()), *[{}] * length][:length]
-        ]
+        def read(tag: Tag) -> list[Compound]:
+            stacks = [item(each) or {} for each in (tag[:length] if isinstance(tag, list) else ())]
+            return stacks + [{}] * (length - len(stacks))
+
+        return read
 
     worn: _Fields = {"ArmorItems": row(4), "HandItems": row(2)}
     if data_version >= EQUIPMENT:

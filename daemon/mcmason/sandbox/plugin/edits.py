@@ -38,7 +38,9 @@ class Edit:
     def apply(self, game: Game, neighbors: bool, update: bool) -> "Edit":
         """Loads the chunks that it needs. Returns the edit that takes this one back."""
         old = {}
+        game.load_chunks(self.world, self.box.chunks())
         before = self.world.cells(self.box)
+        game.meter.cells(self.count, int(np.count_nonzero(self.chosen & (before != self.cells))))
         for column, _ in self.world.parts(self.box):
             for position in filter(self._sets, list(column.entities)):
                 old[position] = data = column.entities[position]

@@ -41,6 +41,8 @@ class Dimension:
             (-WORLD_BORDER, terrain.bottom, -WORLD_BORDER),
             (WORLD_BORDER - 1, terrain.bottom + terrain.height - 1, WORLD_BORDER - 1),
         )
+        self.lingering: set[Chunk] = set()
+        """Chunks that the game would still hold, until a tick finds that nothing keeps them loaded."""
         self.ticks = Ticks()
         self._entity_files = EntityFiles(folder, self.name, states)
         self._glimpsed: dict[Chunk, Column] = {}
@@ -49,7 +51,8 @@ class Dimension:
 
     def load(self, chunk: Chunk) -> Column:
         if chunk not in self.in_memory:
-            column = self.in_memory[chunk] = self._glimpsed.pop(chunk, None) or self.peek(chunk)
+            column = self._glimpsed.pop(chunk) if chunk in self._glimpsed else self.peek(chunk)
+            self.in_memory[chunk] = column
             if column.ticks:
                 self.ticks.asleep.add(chunk)
             for entity in column.residents:

@@ -28,6 +28,12 @@ class Footprint:
     with_data: Mask
     data: dict[Position, Compound]
 
+    @property
+    def placed(self) -> Mask:
+        """A cell with data is first cleared, so it counts even if its state is the same."""
+        placed: Mask = (self.after != self.before) | self.with_data
+        return placed
+
 
 def footprint_of(dimension: Dimension, template: Template, origin: Position, seed: int) -> Footprint | None:
     """Cells beyond the world's height are dropped without a word. None if that leaves none."""
@@ -43,11 +49,8 @@ def footprint_of(dimension: Dimension, template: Template, origin: Position, see
     around = box.grown(1)
     x0, y0, z0 = around.low
     before = dimension.cells(around)
-    after, listed, with_data = (
-        before.copy(),
-        np.zeros(around.shape, np.bool_),
-        np.zeros(around.shape, np.bool_),
-    )
+    after = before.copy()
+    listed, with_data = np.zeros(around.shape, np.bool_), np.zeros(around.shape, np.bool_)
     cells = (ys - y0, zs - z0, xs - x0)
     after[cells], listed[cells] = template.states[inside], True
     loot = random.Random(seed or None)
@@ -60,8 +63,7 @@ def footprint_of(dimension: Dimension, template: Template, origin: Position, see
 
 def place_strictly(dimension: Dimension, footprint: Footprint, load_entity: LoadEntity) -> None:
     before, after, with_data = footprint.before, footprint.after, footprint.with_data
-    # A cell with data is first cleared, so it counts as placed even if its state is the same.
-    placed = (after != before) | with_data
+    placed = footprint.placed
     _waterlog(dimension.states, before, after, placed)
     around = footprint.box.grown(1)
     for column, part in dimension.parts(footprint.box):

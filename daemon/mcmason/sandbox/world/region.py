@@ -38,6 +38,13 @@ class RegionFolder:
             payload = self._external(chunk).read_bytes()
         return _UNPACKERS[compression & ~_EXTERNAL](payload)
 
+    def holds(self, chunk: Chunk) -> bool:
+        if not self._file(chunk).is_file():
+            return False
+        with self._file(chunk).open("rb", buffering=0) as file:
+            file.seek(_slot(chunk) * 4)
+            return any(file.read(4))
+
     def chunks(self) -> Iterator[Chunk]:
         for path in sorted(self.path.glob("r.*.*.mca")):
             _, x, z, _ = path.name.split(".")

@@ -134,6 +134,10 @@ class Templates:
             self._cache[name] = self._read(name)
         return self._cache[name]
 
+    @property
+    def cached_cells(self) -> int:
+        return sum(len(each.states) for each in self._cache.values() if each)
+
     def forget(self) -> None:
         self._cache.clear()
 
