@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from mcmason.blocks import data_version_of
 from mcmason.sandbox import Sandbox
 from tests.sandbox.wire import Wire, write_template
 
@@ -25,6 +26,22 @@ def start(tmp_path):
             return server
 
         yield start
+
+
+@pytest.fixture
+def stage(tmp_path):
+    """Starts a server of the given release with a stone floor at y 9, paused if the release can be."""
+    with ExitStack() as servers:
+
+        def stage(game="1.21.4"):
+            server = servers.enter_context(Sandbox(tmp_path / "stage", game=game))
+            server.run("forceload add -1 -1 0 0")
+            server.run("fill -16 9 -16 15 9 15 stone")
+            if server.data_version >= data_version_of("1.21.2"):
+                server.faults.pause()
+            return server
+
+        yield stage
 
 
 @pytest.fixture

@@ -86,3 +86,25 @@ def test_amulet_reads_what_is_saved(tmp_path):
         chunk, palette = decoded[x >> 4, z >> 4]
         assert palette[chunk.blocks[x & 15, y, z & 15]].blockstate == live.state_at((x, y, z))
     assert decoded[0, 0][0].block_entities[0, 3, 0].nbt.compound["Items"][0]["count"].py_int == 7
+
+
+def test_fillbiome_changes_nothing_but_has_its_chunks_saved_again(sandbox, regions):
+    sandbox.faults.fail_saves(forgotten=True)
+    sandbox.run("save-all flush")
+    reply = sandbox.run("fillbiome 1 1 1 5 1 1 minecraft:plains replace minecraft:plains")
+    assert reply == "0 biome entry/entries set between 0, 0, 0 and 4, 0, 0"
+    sandbox.run("save-all flush")
+    assert chunk_bytes(regions, 0, 0)
+    assert not chunk_bytes(regions, -1, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reply"),
+    [
+        ("0 0 0 16 0 0 plains replace plains", "That position is not loaded"),
+        ("-16 0 -16 15 200 15 plains replace plains", "Too many blocks in the specified volume"),
+        ("0 0 0 0 0 0 desert", "The sandbox does not model changing a biome"),
+    ],
+)
+def test_fillbiome_refuses(sandbox, arguments, reply):
+    assert sandbox.run(f"fillbiome {arguments}").startswith(reply)

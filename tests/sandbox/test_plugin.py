@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from contextlib import ExitStack
 
 import nbtlib
@@ -202,6 +203,17 @@ def test_fawe_answers_later_in_the_log_and_says_pasted_before_it_writes(start):
     op.finish()
     assert op.row(1) == [STONE]
     assert "Global mask disabled" in op.log.read_text()
+
+
+def test_fawe_works_through_its_queue_while_no_command_comes(start):
+    op = start("fawe")
+    op("/pos2 0,100,0")
+    op.send("/set stone")
+    for _ in range(1000):
+        if op.row(1) != ["minecraft:air"]:
+            break
+        time.sleep(0.01)
+    assert op.row(1) == ["minecraft:stone"]
 
 
 @both

@@ -52,6 +52,15 @@ def test_a_template_pays_for_what_it_changes(costly):
     assert was_charged(server, 0.18)
 
 
+def test_a_plugin_pays_for_its_blocks_and_for_the_chunks_it_loads(start):
+    server = start("1.21.11", plugin="worldedit", costs=Costs(block=0.01, chunk_generate=0.03))
+    for command in ("world world", "pos1 100,0,0", "pos2 109,0,0"):
+        server.run(f"worldedit:/{command}")
+    server.tick_times()
+    server.run("worldedit:/set stone")
+    assert was_charged(server, 0.13)
+
+
 def test_new_land_is_generated_and_old_land_is_loaded(tmp_path):
     with Sandbox(tmp_path, costs=Costs(chunk_generate=0.1, chunk_load=_FOREVER)) as server:
         server.run("forceload add 0 0 16 0")

@@ -138,6 +138,13 @@ def _still_water(level: Level, at: Position, block: Block, side: int) -> bool:
 
 _on_shore_ground = _named(f"{_DIRT}|{_SAND}")
 _on_cactus_ground = _named(f"cactus|{_SAND}")
+_on_dripleaf_ground = _named(f"big_dripleaf(_stem)?|clay|{_SOIL}")
+
+
+def _under_a_leaf(level: Level, at: Position, block: Block, side: int) -> bool:
+    return _on_dripleaf_ground(level, at, block, side) and level[beside(at, UP)].name.startswith(
+        "big_dripleaf"
+    )
 
 
 def _shore(level: Level, at: Position, block: Block, side: int) -> bool:
@@ -166,7 +173,7 @@ def _plant(ground: str) -> Supported:
 _SUPPORTS = {
     r"(\w+_)?wall_torch|ladder|tripwire_hook|\w+_coral_wall_fan": Supported(_behind, _sturdy),
     r"amethyst_cluster|\w+_amethyst_bud": Supported(_behind, _sturdy),
-    r"(\w+_)?torch|(\w+_)?candle": Supported(_below, _centre),
+    r"(\w+_)?torch": Supported(_below, _centre),
     r"\w+_wall_(sign|banner)": Supported(_behind, _solid),
     r"\w+_wall_hanging_sign": None,
     r"\w+_hanging_sign|spore_blossom": Supported(_above, _centre),
@@ -196,7 +203,8 @@ _SUPPORTS = {
     "pale_hanging_moss": Supported(
         _above, _either(_sturdy, _named(r"pale_hanging_moss|\w+_leaves")), Check.NEXT_TICK
     ),
-    "big_dripleaf(_stem)?": Supported(_below, _named(f"big_dripleaf(_stem)?|clay|{_SOIL}")),
+    "big_dripleaf": Supported(_below, _on_dripleaf_ground),
+    "big_dripleaf_stem": Supported(_below, _under_a_leaf, Check.NEXT_TICK),
     "small_dripleaf|(flowering_)?azalea": _plant(f"clay|{_SOIL}"),
     "mangrove_propagule": Supported(_hung_or_stood, _named(f"mangrove_leaves|clay|{_SOIL}"), Check.ANY_SIDE),
     r"wheat|carrots|potatoes|beetroots|\w+_crop|(attached_)?(pumpkin|melon)_stem": _plant("farmland"),
@@ -217,6 +225,7 @@ def _support_named(name: str) -> Supported | None:
 
 
 def support_of(block: Block) -> Supported | None:
+    """Candles are not listed: they need a support to be placed by hand, but never look for it again."""
     if block.name.startswith("potted_"):
         return None
     if block["half"] == "upper":
