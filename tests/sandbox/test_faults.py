@@ -53,6 +53,62 @@ def test_a_failed_save_reports_success(sandbox, rcon, regions, logged, forgotten
     assert bool(chunk_bytes(regions, 0, 0)) != forgotten
 
 
+@pytest.mark.parametrize("logged", [True, False])
+def test_a_full_disk_loses_what_was_saved_onto_it(sandbox, rcon, logged):
+    rcon("setblock 0 0 0 stone")
+    sandbox.faults.fill_disk(logged)
+    assert rcon("save-all flush").endswith("Saved the game")
+    log = (sandbox.folder / "logs/latest.log").read_text()
+    assert ("Failed to save chunk 0,0\njava.io.IOException: No space left on device" in log) == logged
+    assert ("Failed to save level ./world" in log) == logged
+    sandbox.faults.free_disk()
+    rcon("setblock -1 0 0 stone")
+    sandbox.stop()
+    sandbox.start()
+    assert [sandbox.block((x, 0, 0)) for x in (0, -1)] == ["minecraft:air", "minecraft:stone"]
+
+
+def test_a_stop_saves_nothing_on_a_full_disk(sandbox):
+    sandbox.run("setblock 0 0 0 stone")
+    sandbox.faults.fill_disk()
+    sandbox.stop()
+    sandbox.start()
+    assert (sandbox.block((0, 0, 0)), sandbox.forced()) == ("minecraft:air", set())
+
+
+@pytest.mark.parametrize(("game", "flavor"), [("1.16.5", "vanilla"), ("1.21.11", "paper"), ("26.1", "paper")])
+def test_a_restored_backup_takes_back_blocks_marks_and_entities(start, game, flavor):
+    server = start(game, flavor=flavor)
+    server.edit((0, 10, 0), "gold_block", "nether")
+    backup = server.backup()
+    for position in ((0, 10, 0), (1000, 10, 0)):
+        server.edit(position, "stone", "nether")
+    server.run("summon armor_stand 0 10 0")
+    server.run("forceload remove all")
+    server.run("save-all flush")
+    with Wire(server.port, server.password) as rcon:
+        server.restore(backup)
+        assert rcon.receive() is None
+    assert [server.block((x, 10, 0), "nether") for x in (0, 1000)] == [
+        "minecraft:gold_block",
+        "minecraft:air",
+    ]
+    assert (len(server.forced()), server.entities()) == (4, [])
+
+
+def test_restoring_a_bare_world_leaves_other_files_and_a_stopped_server_alone(tmp_path):
+    (tmp_path / "region").mkdir()
+    with Sandbox(tmp_path) as server:
+        backup = server.backup()
+        server.edit((0, 0, 0), "stone")
+    (tmp_path / "notes.txt").write_text("later")
+    server.restore(backup)
+    assert not server.running
+    assert (tmp_path / "notes.txt").read_text() == "later"
+    with server:
+        assert server.block((0, 0, 0)) == "minecraft:air"
+
+
 def is_torn(regions, chunk):
     try:
         return not chunk_bytes(regions, *chunk)

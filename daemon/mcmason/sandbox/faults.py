@@ -68,9 +68,10 @@ class Triggers:
         self.torn_seconds = Trigger[float]()
         self.leak = Trigger[Leak]()
         self.save_seconds = 0.0
+        self.full_disk: SaveFailure | None = None
 
     def clear(self) -> None:
-        self.save_seconds = 0.0
+        self.save_seconds, self.full_disk = 0.0, None
         for each in vars(self).values():
             if isinstance(each, Trigger):
                 each.clear()
@@ -107,6 +108,16 @@ class Faults:
         unless they change again, and their changes are lost when they unload.
         """
         self._triggers.failed_save.arm(SaveFailure(logged, forgotten), times)
+
+    def fill_disk(self, logged: bool = True) -> None:
+        """Until `free_disk`, no save writes anything, and what failed to be written counts as saved.
+
+        Without `logged` the log is on the full disk too, and gets none of the errors.
+        """
+        self._triggers.full_disk = SaveFailure(logged, forgotten=True)
+
+    def free_disk(self) -> None:
+        self._triggers.full_disk = None
 
     def tear_regions(self, times: int = 1, seconds: float = 0.1) -> None:
         """After a `save-all` that wrote chunks, one of them is half-written on disk for `seconds`."""

@@ -3,7 +3,7 @@
 import math
 import threading
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -33,6 +33,10 @@ from mcmason.volume import Box, Chunk, Position
 
 GAME_MODES = ("survival", "creative", "adventure", "spectator")
 _AUTOSAVE_TICKS = 6000
+
+
+def save_failure(column: Column) -> str:
+    return f"Failed to save chunk {column.chunk[0]},{column.chunk[1]}"
 
 
 @dataclass
@@ -69,6 +73,7 @@ class Game:
         self.log = log
         self.states = States(self.data_version)
         self.templates = Templates(layout.world, self.states, log)
+        self._world = f"./{layout.level_name}"
         self._saved = SavedData(layout)
         self.block_limit = self._saved.read_limit()
         self.max_players = whole_number(properties, "max-players", 20)
@@ -167,29 +172,17 @@ class Game:
         return changed
 
     def save(self, chunks: bool = True) -> list[tuple[Dimension, Chunk]]:
-        """Returns the chunks written. One that cannot be written is only logged."""
+        """Returns the chunks written. One that cannot be written is only logged, and counts as saved."""
         written = []
         for dimension in self.dimensions.values():
             for column in dimension.unsaved() if chunks else ():
                 self.meter.chunk_saved()
-                try:
-                    dimension.save(column, self.loop.game_time)
+                column.unsaved = False
+                if self._write(partial(dimension.save, column, self.loop.game_time), save_failure(column)):
                     written.append((dimension, column.chunk))
-                except OSError:
-                    self.log_unsaved(column)
             self.unload_idle(dimension, list(dimension.in_memory))
-        try:
-            for dimension in self.dimensions.values():
-                self._saved.write_marks(dimension.terrain.name, dimension.forced)
-            for namespace, contents in self._storage.items():
-                self._saved.write_storage(namespace, contents)
-            self._saved.write_level(self.loop.game_time, self.block_limit)
-        except OSError as error:
-            self.log.write(f"Failed to save level: {error}", "ERROR")
+        self._write(self._save_level, f"Failed to save level {self._world}")
         return written
-
-    def log_unsaved(self, column: Column) -> None:
-        self.log.write(f"Failed to save chunk {column.chunk[0]},{column.chunk[1]}", "ERROR")
 
     def unload_idle(self, dimension: Dimension, chunks: list[Chunk]) -> None:
         """Unsaved chunks wait in memory, so that files change only at a save."""
@@ -217,6 +210,26 @@ class Game:
             self.set_paused(True)
         if now - self._last_autosave >= _AUTOSAVE_TICKS:
             self._autosave()
+
+    def _save_level(self) -> None:
+        for dimension in self.dimensions.values():
+            self._saved.write_marks(dimension.terrain.name, dimension.forced)
+        for namespace, contents in self._storage.items():
+            self._saved.write_storage(namespace, contents)
+        self._saved.write_level(self.loop.game_time, self.block_limit)
+
+    def _write(self, write: Callable[[], None], failure: str) -> bool:
+        full_disk, cause = self.faults.full_disk, "No space left on device"
+        if not full_disk:
+            try:
+                write()
+            except OSError as error:
+                cause = error.strerror or str(error)
+            else:
+                return True
+        if not full_disk or full_disk.logged:
+            self.log.write(f"{failure}\njava.io.IOException: {cause}", "ERROR")
+        return False
 
     def _in_view(self, dimension: Dimension) -> set[Chunk]:
         cells = (cell_of(each.position) for each in self.players.values() if each.dimension is dimension)

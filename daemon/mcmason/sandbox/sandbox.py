@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mcmason.errors import InputError, SetupError, UnavailableError
+from mcmason.sandbox.backup import Backup, restore_backup, take_backup
 from mcmason.sandbox.commands.blocks import edit_block
 from mcmason.sandbox.costs import Costs, Meter
 from mcmason.sandbox.entities.entity import Point
@@ -115,6 +116,22 @@ class Sandbox:
         """Shut down as a killed server does, losing all that was not saved."""
         if self._server:
             self._server.close(save=False)
+
+    def backup(self) -> Backup:
+        """A copy of the world's files, held in memory. A running server saves first."""
+        with self.lock:
+            if self.running:
+                self._game.save()
+            return take_backup(self._layout)
+
+    def restore(self, backup: Backup) -> None:
+        """Put the world back as it was, marks and game time included. A running server restarts for it."""
+        was_running = self.running
+        self.crash()
+        with self.lock:
+            restore_backup(self._layout, backup)
+            if was_running:
+                self.start()
 
     def run(self, command: str) -> str:
         """Run a command at the console, and give its reply."""

@@ -127,7 +127,6 @@ class Dimension:
         self._entity_files.write(column)
         if column.residents:
             self._uninhabited.discard(column.chunk)
-        column.unsaved = False
 
     def _read(self, chunk: Chunk) -> Column | None:
         try:
