@@ -1,35 +1,87 @@
-"""Seeing volumes: as pictures, as text, as faces for a viewer; selections, accuracy and the site."""
+"""Seeing volumes: as pictures, as text and as faces for a viewer; selections, accuracy and the site."""
 
 from mcmason.inspect.colouring import Colouring
-from mcmason.inspect.looks import colour_of, has_known_material, look_of
+from mcmason.inspect.comparing import Accuracy, Fault, accuracy, faults
+from mcmason.inspect.cutting import Axis, Cut, layer_slice
+from mcmason.inspect.faces import FACE, QUAD, Faces, visible_faces
+from mcmason.inspect.looks import SIDES, colour_of, has_known_material, look_of
 from mcmason.inspect.pictures import (
     Camera,
-    Cut,
     Picture,
     contact_sheet,
     default_cameras,
+    difference_view,
     first_person,
     orbit,
     png_bytes,
     render,
+    render_difference,
     render_views,
     top_down,
 )
+from mcmason.inspect.selections import Flood, Selection, select_blocks, select_connected, select_seen
+from mcmason.inspect.site import Column, Found, Ground, Kind, Plot, find_plots, ground_of, nearest_blocks
+from mcmason.inspect.text import (
+    Listing,
+    Method,
+    Page,
+    Projection,
+    Side,
+    Style,
+    downsample,
+    parse_listing,
+    project,
+)
 
 __all__ = [
+    "FACE",
+    "QUAD",
+    "SIDES",
+    "Accuracy",
+    "Axis",
     "Camera",
     "Colouring",
+    "Column",
     "Cut",
+    "Faces",
+    "Fault",
+    "Flood",
+    "Found",
+    "Ground",
+    "Kind",
+    "Listing",
+    "Method",
+    "Page",
     "Picture",
+    "Plot",
+    "Projection",
+    "Selection",
+    "Side",
+    "Style",
+    "accuracy",
     "colour_of",
     "contact_sheet",
     "default_cameras",
+    "difference_view",
+    "downsample",
+    "faults",
+    "find_plots",
     "first_person",
+    "ground_of",
     "has_known_material",
+    "layer_slice",
     "look_of",
+    "nearest_blocks",
     "orbit",
+    "parse_listing",
     "png_bytes",
+    "project",
     "render",
+    "render_difference",
     "render_views",
+    "select_blocks",
+    "select_connected",
+    "select_seen",
     "top_down",
+    "visible_faces",
 ]

@@ -74,7 +74,8 @@ def _dyed(dye: str, kind: str) -> Paint:
         case "stained":
             return Paint(colour, Pattern.GLASS, opacity=0.55)
         case "terracotta":
-            return Paint(mixed(colour, rgb("8f5c48"), 0.3 if dye in ("white", "black") else 0.5))
+            clay = rgb("c9a183" if dye == "white" else "8f5c48")
+            return Paint(mixed(colour, clay, 0.25 if dye == "black" else 0.5))
         case "glazed":
             return Paint(colour, Pattern.PANEL, fleck=lighter(colour, 0.5))
         case "shulker":

@@ -32,11 +32,11 @@ _BY_PATTERN = {
         rose_bush:cf2b2b peony:e6b5e8 pitcher:7f8fd6 eyeblossom:a39aa3 open_eyeblossom:f0922f
         pink_petals:f4b0d2 wildflowers:f1d95c spore_blossom:dc6fa8 cactus_flower:ee7f9c leaf_litter:9a6c3c
         grass:6ba644 fern:579343 bush:55893c dead_bush:8c6631 dry_grass:c9b16e seagrass:3d8a3a kelp:4f8530
-        sugar_cane:93c262 vine:487f2e cave_vines:5a7f2e lichen:82a08f wheat:d3b54f carrots:5da336 potatoes:5c9f3a
+        sugar_cane:93c262 vine:487f2e lichen:82a08f wheat:d3b54f carrots:5da336 potatoes:5c9f3a
         beetroots:5f9138 melon_stem:7f9f35 pumpkin_stem:7f9f35 dripleaf:6f9f38 hanging_roots:a67a5b
         crimson_roots:9a1f38 warped_roots:1aa08c nether_sprouts:1fa591 crimson_fungus:b13a2c
         warped_fungus:259c88 weeping_vines:921c1c twisting_vines:1d9c89 bamboo:6f9f2c sapling:4f8d33
-        pale_hanging_moss:8b958a propagule:68a548 sweet_berry_bush:3d6e42
+        pale_hanging_moss:8b958a propagule:68a548 sweet_berry_bush:3d6e42 cave_vines:5a7f2e
     """,
     Pattern.PANEL: """
         iron:dcdde0 gold:f5d045 diamond:6fe3dc emerald:3ccb68 lapis:2b4fa6 redstone:c0241a netherite:48423f

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mcmason.errors import InputError
+from mcmason.inspect.cutting import Cut
 from mcmason.inspect.looks import look_of
-from mcmason.inspect.pictures.camera import DEFAULT_SIZE, Camera, Cut, Floats, Point, Size
+from mcmason.inspect.pictures.camera import DEFAULT_SIZE, Camera, Floats, Point, Size
 from mcmason.volume import Volume
 
 EYE_HEIGHT = 1.62

@@ -12,9 +12,9 @@ from mcmason.inspect.pictures.surfaces import surface_colours
 from mcmason.inspect.pictures.tracing import NOTHING, Hits, trace
 
 _SUNLIGHT = (0.47, 0.42, 0.32)
-_SKYLIGHT = (0.92, 0.96, 1.04)
-_SKY_ON_SIDE = (0.68, 0.68, 0.58, 0.76, 0.73, 0.73)
-_LIFT = 0.13
+_SKYLIGHT = (0.95, 0.97, 1.02)
+_SKY_ON_SIDE = (0.67, 0.67, 0.58, 0.78, 0.71, 0.71)
+_LIFT = 0.75
 _FLOOR = 1.0
 """The scene's lowest layer starts above its empty border."""
 
@@ -104,10 +104,10 @@ def _light(
         elif not styles[part, 3]:
             openness = 1 - 0.55 * min(dimness(ray, side >> 1, 1.0 if side & 1 else -1.0), 0.7)
             direct = sunshine[ray] * abs(sun[side >> 1])
+            # Dark materials are lifted, or a spruce roof in shade would show no form.
+            lift = 1 + _LIFT * max(0.0, 1 - max(colours[ray, 0], colours[ray, 1], colours[ray, 2])) ** 2
             for channel in range(3):
                 light = _SKY_ON_SIDE[side] * _SKYLIGHT[channel] + direct * _SUNLIGHT[channel]
-                # Dark materials are lifted, or a spruce roof in shade would show no form.
-                own = colours[ray, channel]
-                colours[ray, channel] = (own + _LIFT * (1 - own) ** 2) * light * openness
+                colours[ray, channel] *= lift * light * openness
         for channel in range(3):
             colours[ray, channel] = min(1.0, veil[ray, channel] + veil[ray, 3] * colours[ray, channel])

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from mcmason.compiled import kernel
 from mcmason.inspect.colouring import Colouring, coloured
+from mcmason.inspect.cutting import Cut
 from mcmason.inspect.looks import CUBE, Look, look_of
-from mcmason.inspect.pictures.camera import Cut, Floats
+from mcmason.inspect.pictures.camera import Floats
 from mcmason.volume import Cells, Position, Volume
 
 
