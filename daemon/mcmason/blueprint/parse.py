@@ -1,0 +1,79 @@
+"""Reading a blueprint."""
+
+import json
+from typing import Any
+
+from pydantic import ValidationError
+
+from mcmason.blueprint import limits
+from mcmason.blueprint.document import Blueprint
+from mcmason.blueprint.problems import explained, unknown_keys
+from mcmason.blueprint.steps import check_groups, steps_of
+from mcmason.errors import InputError
+
+_EXAMPLE = '{"name": "hut", "operations": [{"op": "block", "pos": [0, 0, 0], "block": "stone"}]}'
+
+
+def parse(document: str | bytes | dict[str, Any]) -> Blueprint:
+    """From JSON text or its values. Blocks are not checked until `expand`. Raises InputError."""
+    values = _decoded(document) if isinstance(document, str | bytes) else document
+    if not isinstance(values, dict):
+        raise InputError("A blueprint is a JSON object.", f"The smallest is {_EXAMPLE}.")
+    try:
+        return validated(values)
+    except InputError as error:
+        if plain := _without_additions(values, error):
+            return plain
+        raise
+
+
+def _decoded(document: str | bytes) -> Any:
+    limits.check_count(len(document), limits.MOST_DOCUMENT_BYTES, "bytes")
+    try:
+        text = document if isinstance(document, str) else document.decode(json.detect_encoding(document))
+    except UnicodeDecodeError:
+        raise InputError(
+            "The blueprint is neither UTF-8 nor UTF-16 text.", "Save it again as UTF-8."
+        ) from None
+    try:
+        return json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        hint = "JSON has double quotes, no comments, and no comma before a closing bracket."
+        if "\u201c" in text or "\u201d" in text:
+            hint = "It has curly quotes, as a word processor types them; use straight ones."
+        raise InputError(f"The blueprint is not valid JSON: {error}.", hint) from None
+
+
+def validated(values: dict[str, Any]) -> Blueprint:
+    groups = values.get("groups")
+    lists = [values.get("operations"), *(groups.values() if isinstance(groups, dict) else ())]
+    limits.check_count(_length(values.get("blocks")), limits.MOST_BLOCKS, "blocks")
+    limits.check_count(sum(map(_length, lists)), limits.MOST_OPERATIONS, "operations")
+    try:
+        blueprint = Blueprint.model_validate(values)
+    except ValidationError as error:
+        raise explained(error, values) from None
+    check_groups(blueprint)
+    steps_of(blueprint, {})
+    blueprint._warnings = tuple(unknown_keys(blueprint, values))
+    return blueprint
+
+
+def _without_additions(values: dict[str, Any], error: InputError) -> Blueprint | None:
+    """The original format ignores `groups` and `materials`, so its documents may hold anything there."""
+    additions = [key for key in ("groups", "materials") if key in values]
+    if not additions:
+        return None
+    try:
+        blueprint = validated({key: value for key, value in values.items() if key not in additions})
+    except InputError:
+        return None
+    entries = blueprint.model_dump(include={"blocks", "operations"})
+    if '"$' in json.dumps(entries):
+        return None
+    blueprint._warnings += (f"{error.message} Nothing uses {' or '.join(additions)}, so that was ignored.",)
+    return blueprint
+
+
+def _length(value: Any) -> int:
+    return len(value) if isinstance(value, list | tuple) else 0

@@ -1,0 +1,133 @@
+"""Unrolling groups into the steps that are drawn, and measuring them before anything is allocated."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from functools import reduce
+from typing import NamedTuple
+
+from mcmason.blueprint import limits
+from mcmason.blueprint.document import Blueprint, summary
+from mcmason.blueprint.frame import Frame
+from mcmason.blueprint.operations import AnyOperation, Drawing, Group, Include, Replace
+from mcmason.errors import InputError
+from mcmason.volume import Box, Volume
+
+
+class Step(NamedTuple):
+    owner: int
+    """The index of the entry that it is, or is part of."""
+    operation: Drawing | Replace | Include
+    frame: Frame
+    box: Box | None
+    """Around the cells that it may add, in the document's coordinates."""
+
+
+def fault(blueprint: Blueprint, index: int, message: str, hint: str) -> InputError:
+    entry = blueprint.describe(index)
+    return InputError(f"{entry[0].upper()}{entry[1:]}: {message}", hint)
+
+
+def check_groups(blueprint: Blueprint) -> None:
+    """Every group that is named exists, none holds itself, and none lies too deep."""
+    depths: dict[str, int] = {}
+
+    def depth_of(name: str, place: str, within: tuple[str, ...]) -> int:
+        if name not in blueprint.groups:
+            close = get_close_matches(name[:60], blueprint.groups, n=1)
+            hint = f"Did you mean {close[0]}?" if close else 'Define it under "groups".'
+            raise InputError(f"{place}: there is no group with the name {name[:60]!r}.", hint)
+        if name in within:
+            circle = " > ".join(each[:60] for each in (*within[within.index(name) :], name))
+            raise InputError(f"{place}: a group contains itself: {circle}.", "Use repeat for copies.")
+        if name not in depths and len(within) < limits.MOST_NESTING:
+            inner = (
+                depth_of(op.name, f"Operation {index} (group) of group {name[:60]!r}", (*within, name))
+                for index, op in enumerate(blueprint.groups[name])
+                if isinstance(op, Group)
+            )
+            depths[name] = 1 + max(inner, default=0)
+        if len(within) + depths.get(name, 1) > limits.MOST_NESTING:
+            raise InputError(f"{place}: groups nest more than {limits.MOST_NESTING} deep.", "Merge some.")
+        return depths[name]
+
+    for index, operation in enumerate(blueprint.operations, len(blueprint.blocks)):
+        if isinstance(operation, Group):
+            depth_of(operation.name, f"Operation {index} ({summary(operation)})", ())
+    for name in blueprint.groups:
+        depth_of(name, "The blueprint", ())
+
+
+def steps_of(blueprint: Blueprint, included: Mapping[str, Volume]) -> list[Step]:
+    """An include that is not in `included` has no box yet. Raises InputError at a limit."""
+    steps, count, work = [], 0, len(blueprint.blocks)
+    for owner, entry in enumerate(blueprint.operations, len(blueprint.blocks)):
+        for operation, frame in _unrolled(blueprint, entry, Frame()):
+            count += 1
+            if isinstance(operation, Drawing):
+                work += operation.work
+                steps.append(Step(owner, operation, frame, frame.box(operation.box)))
+            elif isinstance(operation, Replace):
+                work += operation.span.cell_count
+                steps.append(Step(owner, operation, frame, None))
+            elif isinstance(operation, Include) and (volume := included.get(operation.source)):
+                # Entities and block data are handled one by one, at far more than a cell's cost.
+                work += volume.cells.size + 50 * (len(volume.entities) + len(volume.block_entities))
+                placed = frame.after(operation.frame(volume))
+                steps.append(Step(owner, operation, placed, placed.box(volume.box)))
+            elif isinstance(operation, Include):
+                steps.append(Step(owner, operation, frame, None))
+            if count > limits.MOST_STEPS:
+                message = f"with its repeats, the blueprint passes {limits.MOST_STEPS:,} operations."
+                raise fault(blueprint, owner, message, "Repeat less, or split it into several builds.")
+            if work > limits.MOST_WORK:
+                message = f"with this, the blueprint draws over more than {limits.MOST_WORK:,} cells."
+                raise fault(blueprint, owner, message, "Check its size, or split it into several builds.")
+    return steps
+
+
+def canvas_box(blueprint: Blueprint, steps: list[Step]) -> Box:
+    """Around everything, with a margin for the other halves of doors and beds."""
+    boxes = [(step.owner, step.box) for step in steps if step.box]
+    if blueprint.blocks:
+        ends = (
+            pick(range(len(values)), key=values.__getitem__)
+            for values in ([getattr(entry, axis) for entry in blueprint.blocks] for axis in "xyz")
+            for pick in (min, max)
+        )
+        for index in sorted(set(ends), reverse=True):
+            entry = blueprint.blocks[index]
+            boxes.insert(0, (index, Box.sized((entry.x, entry.y, entry.z), (1, 1, 1))))
+    if not boxes:
+        raise no_cells()
+
+    def joined(around: Box, placed: tuple[int, Box]) -> Box:
+        owner, box = placed
+        if max(map(abs, (*box.low, *box.high))) > limits.FARTHEST:
+            message = f"it lies more than {limits.FARTHEST:,} blocks from 0,0,0."
+            raise fault(blueprint, owner, message, "Draw near 0,0,0; the position is given when building.")
+        around = around.joined(box.grown(1))
+        if around.cell_count > limits.MOST_BOX_CELLS:
+            message = (
+                f"with this, the blueprint spans {around.grown(-1)}: over {limits.MOST_BOX_CELLS:,} cells."
+            )
+            raise fault(blueprint, owner, message, "Check its coordinates, or build distant parts apart.")
+        return around
+
+    return reduce(joined, boxes, boxes[0][1])
+
+
+def no_cells() -> InputError:
+    return InputError("The blueprint sets no cells.", 'Add an entry to "operations".')
+
+
+def _unrolled(
+    blueprint: Blueprint, entry: AnyOperation, frame: Frame
+) -> Iterator[tuple[AnyOperation, Frame]]:
+    """Each copy of a group is given too, so that repeating an empty one still counts towards the limit."""
+    if not isinstance(entry, Group):
+        yield entry, frame
+        return
+    for copy in map(frame.after, entry.frames()):
+        yield entry, copy
+        for inner in blueprint.groups[entry.name]:
+            yield from _unrolled(blueprint, inner, copy)
