@@ -49,7 +49,7 @@ def visible_faces(volume: Volume) -> Faces:
     sides = [_side_faces(padded, looks, side) for side in range(6)]
     offset = 0
     for side_quads, side_faces in sides:
-        side_faces["quad"] += offset
+        side_faces["quad"] = side_faces["quad"].astype(np.int64) + offset
         offset += len(side_quads)
     quads, faces = (np.concatenate(each) for each in zip(*sides, strict=True))
     faces = faces[np.argsort(faces["cell"][:, 1], kind="stable")]

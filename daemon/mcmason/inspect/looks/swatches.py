@@ -56,13 +56,13 @@ _BY_PATTERN = {
     Pattern.COBBLES: "cobblestone:868688 cobbled_deepslate:535359",
     Pattern.PLANKS: "composter:865a2e beehive:bd9a5c bee_nest:d3a94e sign:b8935a",
     Pattern.BOOKS: "bookshelf:a9854f:b8935a",
-    Pattern.LEAVES: "leaves:4c8a33 azalea:6a923a mangrove_roots:59452b",
+    Pattern.LEAVES: "leaves:447a2e azalea:6a923a mangrove_roots:59452b",
     Pattern.BARK: """
         hay:c9a62f:d6b63c bone:e3dfc8:d3cfb4 basalt:55555b:68686d pumpkin:db7f1e:c4741f melon:6fa02a:7fa531
         cactus:538a33:679c3f bamboo_block:86993c:c5b457 campfire:6d5334
     """,
     Pattern.TURF: """
-        grass_block:8b6544:76ad4b podzol:8b6544:6a4a24 mycelium:8b6544:7d6c78 path:8b6544:ad8f54
+        grass_block:8b6544:70a24c podzol:8b6544:6a4a24 mycelium:8b6544:7d6c78 path:8b6544:ad8f54
         crimson_nylium:7d3835:9c2626 warped_nylium:7d3835:2f8573
     """,
 }
@@ -73,7 +73,7 @@ _GLOWING = """
     lantern:ffcb69 soul_lantern:7ae8ef copper_lantern:a9eca0 end_rod:fbf5ea
 """
 _CLEAR = {
-    "glass": Paint(rgb("bfe2f0"), Pattern.GLASS, opacity=0.3),
+    "glass": Paint(rgb("a9d8ee"), Pattern.GLASS, opacity=0.36),
     "tinted_glass": Paint(rgb("3a3040"), Pattern.GLASS, opacity=0.75),
     "water": Paint(rgb("3b7fd1"), Pattern.WATER, opacity=0.5),
     "bubble_column": Paint(rgb("3b7fd1"), Pattern.WATER, opacity=0.5),
@@ -99,9 +99,9 @@ MATERIALS = {
 }
 
 WOODS = _entries("""
-    dark_oak:55391f:43311d:3f7a2c pale_oak:e6dad4:655c57:8b9886 oak:b8935a:775c37:54942f
-    spruce:7f5c36:4a341e:3e6b45 birch:d5c48b:dfded6:78a34c jungle:ae7c55:63502a:459a2a
-    acacia:b8633a:6f685e:6b9430 mangrove:843d38:5a462d:4f8f2f cherry:e6b7ae:452a35:f0b3cf
+    dark_oak:48301b:382918:35622a pale_oak:e6dad4:655c57:8b9886 oak:b8935a:775c37:447a2e
+    spruce:7f5c36:4a341e:345c3e birch:d5c48b:dfded6:6b9147 jungle:ae7c55:63502a:38802b
+    acacia:b8633a:6f685e:5f822f mangrove:843d38:5a462d:42772e cherry:e6b7ae:452a35:f0b3cf
     bamboo:cdb85c:86993c:6f9f2c crimson:7a3a55:66222c:8a1c1c warped:33766f:413f58:1c8584
 """)
 """Planks, bark and leaves. A name that ends in another comes before it."""

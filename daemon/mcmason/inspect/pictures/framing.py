@@ -53,7 +53,7 @@ def _outline(volume: Volume, cut: Cut | None) -> Floats:
     seen = volume.where(lambda state: bool(look_of(state)))
     z, x = np.nonzero(seen.any(axis=0))
     if not z.size:
-        return np.array(volume.box) + 0.5
+        return np.array([np.add(corner, 0.5) for corner in volume.box], np.float64)
     ends = (seen.argmax(axis=0), len(seen) - 1 - seen[::-1].argmax(axis=0))
     cells = np.concatenate([np.column_stack((x, y[z, x], z)) for y in ends])
     middles: Floats = cells + np.array(volume.origin) + 0.5

@@ -11,7 +11,7 @@ from mcmason.inspect.pictures.scene import Scene
 from mcmason.inspect.pictures.surfaces import surface_colours
 from mcmason.inspect.pictures.tracing import NOTHING, Hits, trace
 
-_SUNLIGHT = (0.47, 0.42, 0.32)
+_SUNLIGHT = (0.43, 0.39, 0.31)
 _SKYLIGHT = (0.95, 0.97, 1.02)
 _SKY_ON_SIDE = (0.67, 0.67, 0.58, 0.78, 0.71, 0.71)
 _LIFT = 0.75
@@ -52,7 +52,7 @@ def _landings(
     for ray in range(len(parts)):
         start, way = min(ray, len(starts) - 1), min(ray, len(directions) - 1)
         if parts[ray] != NOTHING:
-            distance, side = distances[ray], np.int64(sides[ray])
+            distance, side = distances[ray], int(sides[ray])
         elif has_floor:
             distance, side = (_FLOOR - starts[start, 1]) / directions[way, 1], 3
         else:
@@ -96,7 +96,7 @@ def _light(
         return total
 
     for ray in range(len(parts)):
-        part, side = parts[ray], np.int64(sides[ray])
+        part, side = parts[ray], int(sides[ray])
         if part == NOTHING:
             shade = 0.84 + 0.16 * sunshine[ray] if sunny[ray] else 1.0
             for channel in range(3):

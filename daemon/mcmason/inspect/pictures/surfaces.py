@@ -26,7 +26,7 @@ def surface_colours(  # noqa: C901 - one compiled unit
         return (bits >> 16) / 32768 - 1
 
     for ray in range(len(parts)):
-        part, side = parts[ray], np.int64(sides[ray])
+        part, side = parts[ray], int(sides[ray])
         if part < 0:
             continue
         pattern, grain_axis, axis = styles[part, 0], styles[part, 1], side >> 1

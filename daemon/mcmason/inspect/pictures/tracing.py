@@ -90,14 +90,14 @@ def _trace(scene: Scene, starts: Floats, directions: Floats, hits: Hits) -> None
         at = max(at, 0.0) + 1e-6
         while at < end:
             x, y, z = int(ox + dx * at), int(oy + dy * at), int(oz + dz * at)
-            cell = np.uint64((y * length + z) * width + x)
-            reach = np.int64(clearance[cell])
+            cell = (y * length + z) * width + x
+            reach = int(clearance[cell])
             if reach == 0:
                 reach, look = 1, cells[cell]
                 if is_cube[look]:
                     enters, _, side = crossing(line, (x + 0.0, y + 0.0, z + 0.0, x + 1.0, y + 1.0, z + 1.0))
                     found, found_side, found_at = first_part[look], side, max(enters, 0.0)
-                    first_cell = np.int64(cell) if first_cell == NOTHING else first_cell
+                    first_cell = cell if first_cell == NOTHING else first_cell
                     break
                 clear, clear_side, clear_at, clear_ends = NOTHING, 0, _FAR, -_FAR
                 for part in range(first_part[look], first_part[look + 1]):
@@ -113,7 +113,7 @@ def _trace(scene: Scene, starts: Floats, directions: Floats, hits: Hits) -> None
                     elif enters < found_at:
                         found, found_side, found_at = part, side, max(enters, 0.0)
                 if first_cell == NOTHING and (found != NOTHING or (clear != NOTHING and clear_at > 0)):
-                    first_cell = np.int64(cell)
+                    first_cell = cell
                 if clear_at < found_at:
                     # A surface shows only where the medium changes, not between two cells of water.
                     kind = colours[clear, 0, 0] + 3 * colours[clear, 0, 2]
