@@ -11,9 +11,9 @@ from mcmason.inspect.pictures.scene import Scene
 from mcmason.inspect.pictures.surfaces import surface_colours
 from mcmason.inspect.pictures.tracing import NOTHING, Hits, trace
 
-_SUNLIGHT = (0.43, 0.39, 0.31)
+_SUNLIGHT = (0.38, 0.35, 0.27)
 _SKYLIGHT = (0.95, 0.97, 1.02)
-_SKY_ON_SIDE = (0.67, 0.67, 0.58, 0.78, 0.71, 0.71)
+_SKY_ON_SIDE = (0.65, 0.65, 0.58, 0.84, 0.73, 0.73)
 _LIFT = 0.75
 _FLOOR = 1.0
 """The scene's lowest layer starts above its empty border."""
