@@ -13,7 +13,10 @@ QUICK = {"settle_seconds": 0, "flush_interval_seconds": 0, "patience_seconds": 5
 PLACING = re.compile(r"\b(fill|setblock|place template|data modify block|summon|kill) |/paste")
 VERSION = 4671
 
-CHEST = 'chest[facing=east]{Items:[{Slot:0b,id:"minecraft:diamond",count:9},{Slot:5b,id:"minecraft:apple",count:2}]}'
+CHEST = (
+    "chest[facing=east]"
+    '{Items:[{Slot:0b,id:"minecraft:diamond",count:9},{Slot:5b,id:"minecraft:apple",count:2}]}'
+)
 SIGN = 'oak_sign[rotation=4]{front_text:{messages:["He said \\"hi\\" \\\\o/","🏠 Ünï","",""],color:"red"}}'
 # Later entries lie over earlier ones.
 HOUSE = {

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         Blame,
         BlindResult,
         Capture,
+        Conversion,
         Difference,
         FileInfo,
         JobResult,
@@ -19,14 +20,17 @@ if TYPE_CHECKING:
         Progress,
         Status,
         capture_world,
+        convert,
         diff_files,
         info,
+        read_mcschematic,
     )
 
 __all__ = [
     "Blame",
     "BlindResult",
     "Capture",
+    "Conversion",
     "Difference",
     "FileInfo",
     "InputError",
@@ -41,8 +45,10 @@ __all__ = [
     "Status",
     "UnavailableError",
     "capture_world",
+    "convert",
     "diff_files",
     "info",
+    "read_mcschematic",
 ]
 
 

@@ -34,7 +34,7 @@ def test_the_unit_outwaits_the_slowest_command():
 
 
 def test_the_example_settings_write_only_where_the_unit_allows():
-    settings = Settings.load(ROOT / "deploy/survival.toml")
+    settings = Settings.gather(ROOT / "deploy/survival.toml")
     writable = Path(value_of("ReadWritePaths"))
     for folder in (settings.server_folder, settings.state_folder, settings.folder):
         assert folder.is_relative_to(writable)

@@ -1,11 +1,16 @@
 """Small schematics of each format, as tags that a test can change before it reads them."""
 
 import gzip
+from functools import partial
 
+import numpy as np
 from nbtlib import ByteArray, Compound, Int, IntArray, List, Short, String, parse_nbt
 
+from mcmason.blocks import canonical
 from mcmason.formats import read_schematic
 from mcmason.nbt import dumps
+from mcmason.nbt.encode import payload
+from mcmason.volume import Volume
 from tests.nbt.samples import packed_longs, state_tag
 
 AIR, STONE, VOID = "minecraft:air", "minecraft:stone", "minecraft:structure_void"
@@ -84,3 +89,83 @@ SAMPLES = {
     "structure": structure,
 }
 """All hold the same blocks."""
+
+
+def mcedit(layers, block_entities=(), **fields):
+    """`layers` is indexed y, z, x, and a cell is an id or a pair of id and data value."""
+    pairs = np.array(
+        [[[c if isinstance(c, tuple) else (c, 0) for c in line] for line in layer] for layer in layers]
+    )
+    height, length, width, _ = pairs.shape
+    ids, values = (ByteArray(pairs[..., part].ravel().astype(np.int8)) for part in (0, 1))
+    root = Compound(Width=Short(width), Height=Short(height), Length=Short(length), Materials=String("Alpha"))
+    return Compound(
+        root, Blocks=ids, Data=values, TileEntities=List[Compound](map(parse_nbt, block_entities)), **fields
+    )
+
+
+def mcedit_bytes(*layers, **fields):
+    return dumps(mcedit(*layers, **fields), "Schematic")
+
+
+def _mcedit_of_all_sorts():
+    place = "y: 0, z: 0"
+    others = 'SpawnPotentials: [{Entity: {id: "Pig"}}]'
+    held = "ItemRotation: 1b, Item: {id: 1s, Count: 1b}"
+    frame = f'{{id: "ItemFrame", Pos: [0.5d, 0.5d, 0.06d], TileX: 0, Direction: 0b, {held}}}'
+    return mcedit(
+        [[[54, 140, 144, 176, 63, 52, 84, 85, 53, 55, 64]]],
+        [
+            f'{{id: "Chest", x: 0, {place}, Items: [{{id: 35s, Damage: 14s, Count: 2b, Slot: 0b}}]}}',
+            f'{{id: "FlowerPot", x: 1, {place}, Item: 38, Data: 2}}',
+            f'{{id: "Skull", x: 2, {place}, SkullType: 3b, Rot: 5b}}',
+            f'{{id: "Banner", x: 3, {place}, Base: 1}}',
+            f'{{id: "Sign", x: 4, {place}, Text1: "hello"}}',
+            f'{{id: "MobSpawner", x: 5, {place}, EntityId: "PigZombie", {others}}}',
+            f'{{id: "RecordPlayer", x: 6, {place}, Record: 2256}}',
+        ],
+        AddBlocks=ByteArray([0] * 6),
+        SchematicaMapping=Compound({"minecraft:chest": Short(54)}),
+        Entities=List([parse_nbt(frame)]),
+    )
+
+
+def _with_entities(name):
+    rider = '[{id: "pig", UUID: [I; 1, 2, 3, 4], Pos: [9d, 9d, 9d]}]'
+    tag = parse_nbt(
+        f'{{id: "painting", facing: 1b, variant: "sea", Pos: [0.5d, 0.5d, 0.5d], Passengers: {rider}}}'
+    )
+    root = SAMPLES[name]()
+    if name == "structure":
+        root["entities"] = List([Compound(pos=tag["Pos"], nbt=tag)])
+    else:
+        holder = root["Regions"]["part 9"] if name == "litematic" else root.get("Schematic", root)
+        holder["Entities"] = List([tag])
+    return root
+
+
+FUZZED = {**{name: partial(_with_entities, name) for name in SAMPLES}, "mcedit": _mcedit_of_all_sorts}
+"""Between them, these reach every part of every reader."""
+
+
+def row(*states, version=3465, **fields):
+    """A volume of these states along x. An empty one is unset."""
+    states = [state and canonical(state) for state in states]
+    palette = tuple(dict.fromkeys(["", *states]))
+    cells = np.array([[[palette.index(state) for state in states]]], np.uint16)
+    return Volume((0, 0, 0), palette, cells, version, **fields)
+
+
+def contents_of(volume):
+    """Block entities and entities, in a form that can be compared."""
+
+    def stored(tag):
+        return {key: payload(each) for key, each in tag.items()}
+
+    return (
+        {at: (each.id, stored(each.data)) for at, each in volume.block_entities.items()},
+        [
+            (each.id, each.cell, np.round(each.position, 6).tolist(), stored(each.data))
+            for each in volume.entities
+        ],
+    )

@@ -8,7 +8,7 @@ from nbtlib import ByteArray, Compound, Int, List, LongArray, Short, String, par
 from mcmason.errors import InputError
 from mcmason.formats import IncompleteFileError, read_schematic
 from mcmason.nbt import dumps
-from tests.formats.samples import SAMPLES, STONE, litematic, region, sponge, structure
+from tests.formats.samples import FUZZED, STONE, litematic, mcedit, region, sponge, structure
 from tests.nbt.samples import mutations
 
 
@@ -44,7 +44,12 @@ BAD_FILES = {
     "Bedrock": b"\x0a\0\0\x03\x0e\0format_version\x01\0\0\0\0",
     "level.dat": gzip.compress(dumps(parse_nbt("{Data: {DataVersion: 3465}}"))),
     "NBT data, but not": dumps(parse_nbt("{Health: 20f}")),
-    "MCEdit": dumps(parse_nbt('{Materials: "Alpha", Blocks: [B; 1b]}'), "Schematic"),
+    "'Pocket' ids": changed(mcedit([[[1]]]), Materials=String("Pocket")),
+    "'Data' tag is not the 1 cells": changed(mcedit([[[1]]]), Data=ByteArray([0, 0])),
+    "8,000,000,000 cells": changed(
+        mcedit([[[1]]]), Width=Short(2000), Height=Short(2000), Length=Short(2000)
+    ),
+    "500,001 entities": changed(sponge(2), Entities=List([Compound()] * 500_001)),
     "litematic from before": changed(litematic(), Version=Int(4)),
     "structure from before": changed(structure(), DataVersion=Int(1343)),
     "unknown version 4": changed(sponge(2), Version=Int(4)),
@@ -80,9 +85,9 @@ def test_a_bad_file_is_refused_with_its_cause(cause):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", FUZZED)
 def test_every_prefix_of_a_file_is_incomplete(sample, pack):
-    data = pack(dumps(SAMPLES[sample]()))
+    data = pack(dumps(FUZZED[sample]()))
     assert {type(refusal(data[:length])) for length in range(len(data))} == {IncompleteFileError}
 
 
@@ -125,10 +130,10 @@ def test_huge_files_and_bombs_are_refused_without_being_held(tmp_path):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", FUZZED)
 def test_damage_gives_a_sound_volume_or_an_input_error(sample, pack):
     refused = 0
-    for data in mutations(pack(dumps(SAMPLES[sample]())), 1500 if pack is bytes else 200):
+    for data in mutations(pack(dumps(FUZZED[sample]())), 1500 if pack is bytes else 200):
         try:
             volume = read_schematic(data).volume
         except InputError:
@@ -139,10 +144,10 @@ def test_damage_gives_a_sound_volume_or_an_input_error(sample, pack):
     assert refused > 100
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", FUZZED)
 def test_any_tag_of_another_type_gives_a_volume_or_an_input_error(sample):
     others = parse_nbt('{a: -1, b: "x", c: 1.5d, d: [], e: [1], f: [[1]], g: {}, h: [I; 1, 2, 3], i: [{}]}')
-    root = SAMPLES[sample]()
+    root = FUZZED[sample]()
     refused = 0
     for parent in list(compounds_in(root)):
         for name, original in list(parent.items()):

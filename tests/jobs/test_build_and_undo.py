@@ -122,7 +122,8 @@ def test_dry_blocks_stay_dry_in_and_beside_water(sandbox, mason, schem, placer):
 @pytest.mark.parametrize("guard", ["always", "never"])
 def test_data_far_beyond_one_packet(sandbox, mason, schem, placer, guard):
     pages = ",".join(f'{{raw:"page {n}\n\\"quoted\\" 🎉 {"words " * 90}"}}' for n in range(12))
-    book = f'id:"minecraft:writable_book",count:1,components:{{"minecraft:writable_book_content":{{pages:[{pages}]}}}}'
+    content = f'"minecraft:writable_book_content":{{pages:[{pages}]}}'
+    book = f'id:"minecraft:writable_book",count:1,components:{{{content}}}'
     chest = "chest{Items:[" + ",".join(f"{{Slot:{slot}b,{book}}}" for slot in range(5)) + "]}"
 
     assert mason.build(schem({(0, 0, 0): chest}), AT, placer=placer, guard=guard).verified
@@ -145,7 +146,7 @@ def test_a_revision_can_empty_a_block_that_stays(sandbox, mason, schem, placer):
 
 
 def test_fill_says_beforehand_what_old_data_it_cannot_carry(sandbox, mason, schem):
-    old = 'chest{Items:[{Slot:0b,id:"minecraft:bow",Count:1b,tag:{Enchantments:[{id:"minecraft:power",lvl:2s}]}}]}'
+    old = 'chest{Items:[{Slot:0b,id:"minecraft:bow",Count:1b,tag:{Unbreakable:1b,HideFlags:4}}]}'
     file = schem({(0, 0, 0): old}, version=3465)
     with pytest.raises(RefusedError, match="cannot carry the data of 1 chest"):
         mason.build(file, AT, placer="fill")

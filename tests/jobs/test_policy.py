@@ -11,10 +11,10 @@ HIDDEN = r"{\"text\":\"x\",\"clickEvent\":{\"action\":\"\\u0072un_command\"}}"
 RUNS_COMMANDS = {
     "command block": "repeating_command_block",
     "in a chest": 'chest{Items:[{Slot:0b,id:"minecraft:command_block",count:1}]}',
-    "minecart in a shulker box in a barrel": 'barrel{Items:[{Slot:0b,id:"minecraft:shulker_box",count:1,components:'
+    "minecart, boxed twice": 'barrel{Items:[{Slot:0b,id:"minecraft:shulker_box",count:1,components:'
     '{"minecraft:container":[{slot:0,item:{id:"command_block_minecart",count:1}}]}}]}',
-    "spawner": 'spawner{SpawnData:{entity:{id:"minecraft:pig",Passengers:[{id:"minecraft:command_block_minecart"}]}}}',
-    "falling": 'spawner{SpawnData:{entity:{id:"falling_block",BlockState:{Name:"minecraft:chain_command_block"}}}}',
+    "spawner": 'spawner{SpawnData:{entity:{id:"pig",Passengers:[{id:"minecraft:command_block_minecart"}]}}}',
+    "falling": 'spawner{SpawnData:{entity:{id:"falling_block",BlockState:{Name:"chain_command_block"}}}}',
     "sign": f"oak_sign{{front_text:{{messages:[{CLICK},{CLICK},{CLICK},{CLICK}]}}}}",
     "escaped JSON": f'oak_sign{{Text1:"{HIDDEN}"}}',
 }

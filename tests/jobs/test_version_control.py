@@ -67,7 +67,7 @@ def test_diff_status_and_blame_say_what_changed_and_where(sandbox, mason, schem)
 
     found = mason.diff("house")
     assert (found.missing.count, places(found.extra), places(found.wrong)) == (2, [(20, 1, 0)], [(39, 0, 0)])
-    assert [(c.low, c.high, c.cells) for c in found.clusters][0] == ((0, 0, 0), (1, 1, 0), 2)
+    assert next((c.low, c.high, c.cells) for c in found.clusters) == ((0, 0, 0), (1, 1, 0), 2)
     assert mason.status("house").builds[0].difference.clusters == found.clusters
 
     blame = mason.blame("39,0,0")

@@ -64,7 +64,7 @@ def test_a_sweep_passes_over_rare_blocks():
 @given(scenes(), st.integers(1, 100))
 def test_pieces_share_out_the_set_cells(scene, most):
     write, _ = scene
-    parts = list(pieces(write, most))
+    parts = list(pieces(write, lambda: most))
     assert all(0 < np.count_nonzero(part.cells) <= most for part in parts)
     assert (
         sum((part.within(write.box).cells for part in parts), np.zeros_like(write.cells)) == write.cells

@@ -4,15 +4,16 @@ import inspect
 
 import mcmason
 
-NAMES = """Blame BlindResult Capture Difference FileInfo InputError JobResult Mason MasonError Placement Problem
-Progress RefusedError SetupError Status UnavailableError capture_world diff_files info"""
+NAMES = """Blame BlindResult Capture Difference FileInfo InputError JobResult Mason MasonError Placement
+Problem Progress RefusedError SetupError Status UnavailableError capture_world diff_files info
+Conversion convert read_mcschematic"""
 JOB = "key wait progress"
 METHODS = {
-    "build": f"file at name placer guard move force dry_run drop_data allow_commands {JOB}",
+    "build": f"file at name placer guard speed move force dry_run drop_data allow_commands {JOB}",
     "apply": f"plan {JOB}",
     "undo": f"job force placer {JOB}",
     "redo": f"job force placer {JOB}",
-    "reset": f"name force {JOB}",
+    "reset": f"name force clear_drops {JOB}",
     "remove": f"name force {JOB}",
     "build_blind": "file at drop_data allow_commands",
     "job": "job",
@@ -24,7 +25,8 @@ METHODS = {
     "prune": "keep_days max_megabytes",
     "diff": "name flush",
     "diff_file": "file at flush",
-    "capture": "out start end dimension flush",
+    "capture": "out start end dimension flush game entities sponge_version unknown drop_data",
+    "capture_mcschematic": "start end dimension flush",
     "status": "name limit",
     "history": "limit build before",
     "blame": "at dimension limit",

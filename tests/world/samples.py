@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import lz4.block
 import pytest
-from nbtlib import Byte, Compound, Int, List, String, parse_nbt
+from nbtlib import Byte, Compound, Int, IntArray, List, String, parse_nbt
 
 from mcmason.nbt import dumps
 from mcmason.world import AmuletReader, BuiltinReader
@@ -114,3 +114,12 @@ def write_level(world, version, packs=("vanilla",), bukkit=False):
     if bukkit:
         data["Bukkit.Version"] = String("Paper")
     (world / "level.dat").write_bytes(gzip.compress(dumps(Compound(Data=data))))
+
+
+def write_entities(world, position, entities, version=4189, stored_position=None):
+    root = Compound(
+        DataVersion=Int(version),
+        Position=IntArray(stored_position or position),
+        Entities=List[Compound](map(parse_nbt, entities)),
+    )
+    return write_region(world / "entities", {position: compressed(root, ZLIB)})

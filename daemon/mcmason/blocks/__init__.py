@@ -1,5 +1,6 @@
 """Block states: their text, the registry, upgrades and turns."""
 
+from mcmason.blocks.downgrade import downgrade
 from mcmason.blocks.entity_types import block_entity_type
 from mcmason.blocks.registry import (
     NEWEST_LISTED_VERSION,
@@ -26,6 +27,7 @@ __all__ = [
     "block_name",
     "canonical",
     "data_version_of",
+    "downgrade",
     "foreign_properties",
     "format_state",
     "likely_version",

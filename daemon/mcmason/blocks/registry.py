@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+from mcmason.blocks.legacy import PLACEHOLDER
 from mcmason.blocks.state import format_state, parse_state, short_name
 from mcmason.errors import InputError
 
@@ -14,6 +15,14 @@ OLDEST_VERSION = 1519
 """1.13, the first release with block states."""
 NEWEST_LISTED_VERSION = 4790
 """26.1.2. Later releases have blocks that only their server knows."""
+
+_RENAMED = {
+    "chain": "iron_chain",
+    "grass": "short_grass",
+    "grass_path": "dirt_path",
+    "sign": "oak_sign",
+    "wall_sign": "oak_wall_sign",
+}
 
 Properties = Mapping[str, tuple[str, ...]]
 
@@ -80,11 +89,15 @@ class Registry:
         history = _table()["blocks"].get(short_name(name), {})
         later = [int(since) for since, each in history.items() if each is not None]
         if later and later[0] > self.data_version:
-            return InputError(message, f"It was added in {release_name(later[0])}; replace it in the file.")
+            return InputError(message, f"It was added in {release_name(later[0])}.")
+        if successor := _RENAMED.get(short_name(name)):
+            return InputError(message, f"It has been renamed to {successor}.")
+        if name.startswith(PLACEHOLDER):
+            return InputError(message, "It is a mod's block in an old file.")
         if not name.startswith("minecraft:"):
-            return InputError(message, "It comes from a mod; replace it in the file, or install the mod.")
+            return InputError(message, "It comes from a mod that the server does not have.")
         close = get_close_matches(short_name(name), [short_name(each) for each in self.blocks], n=1)
-        return InputError(message, f"Did you mean {close[0]}?" if close else "Replace it in the file.")
+        return InputError(message, f"Did you mean {close[0]}?" if close else "No release has it.")
 
     def _unknown_property(self, name: str, key: str, value: str) -> InputError:
         known = self.blocks[name]

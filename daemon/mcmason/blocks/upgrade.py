@@ -1,63 +1,56 @@
 """What the game's data fixers do to block states between two versions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
+from mcmason.blocks.downgrade import SIDES, Fix, State, downgrade, renamed
 from mcmason.blocks.registry import OLDEST_VERSION, registry, releases
 from mcmason.blocks.state import format_state, parse_state
 
-_State = tuple[str, dict[str, str]]
-_Fix = Callable[[str, dict[str, str]], _State]
-_SIDES = ("north", "east", "south", "west")
 
-
-def _renamed(**names: str) -> _Fix:
-    return lambda name, properties: (names.get(name, name), properties)
-
-
-def _wall_heights(name: str, properties: dict[str, str]) -> _State:
+def _wall_heights(name: str, properties: dict[str, str]) -> State:
     if name.endswith("_wall"):
         heights = {"true": "low", "false": "none"}
-        properties |= {k: heights.get(v, v) for k, v in properties.items() if k in _SIDES}
+        properties |= {k: heights.get(v, v) for k, v in properties.items() if k in SIDES}
     return name, properties
 
 
-def _jigsaw_orientation(name: str, properties: dict[str, str]) -> _State:
+def _jigsaw_orientation(name: str, properties: dict[str, str]) -> State:
     if name == "jigsaw" and (facing := properties.pop("facing", None)):
         properties["orientation"] = {"down": "down_south", "up": "up_north"}.get(facing, f"{facing}_up")
     return name, properties
 
 
-def _wire_connections(name: str, properties: dict[str, str]) -> _State:
+def _wire_connections(name: str, properties: dict[str, str]) -> State:
     if name == "redstone_wire":
-        loose = {side for side in _SIDES if properties.get(side, "none") == "none"}
-        for axis, across in ((_SIDES[::2], _SIDES[1::2]), (_SIDES[1::2], _SIDES[::2])):
+        loose = {side for side in SIDES if properties.get(side, "none") == "none"}
+        for axis, across in ((SIDES[::2], SIDES[1::2]), (SIDES[1::2], SIDES[::2])):
             if loose.issuperset(across):
                 properties |= dict.fromkeys(loose.intersection(axis), "side")
     return name, properties
 
 
-def _cauldron_contents(name: str, properties: dict[str, str]) -> _State:
+def _cauldron_contents(name: str, properties: dict[str, str]) -> State:
     if name != "cauldron":
         return name, properties
     return (name, {}) if properties.get("level", "0") == "0" else ("water_cauldron", properties)
 
 
-def _creaking_heart_state(name: str, properties: dict[str, str]) -> _State:
+def _creaking_heart_state(name: str, properties: dict[str, str]) -> State:
     if name == "creaking_heart" and (active := properties.pop("active", None)):
         properties["creaking_heart_state"] = "awake" if active == "true" else "uprooted"
     return name, properties
 
 
-_FIXES: tuple[tuple[int, _Fix], ...] = (
-    (1802, _renamed(stone_slab="smooth_stone_slab", sign="oak_sign", wall_sign="oak_wall_sign")),
+_FIXES: tuple[tuple[int, Fix], ...] = (
+    (1802, renamed(stone_slab="smooth_stone_slab", sign="oak_sign", wall_sign="oak_wall_sign")),
     (2503, _wall_heights),
     (2518, _jigsaw_orientation),
     (2531, _wire_connections),
     (2679, _cauldron_contents),
-    (2680, _renamed(grass_path="dirt_path")),
-    (3692, _renamed(grass="short_grass")),
+    (2680, renamed(grass_path="dirt_path")),
+    (3692, renamed(grass="short_grass")),
     (4294, _creaking_heart_state),
-    (4541, _renamed(chain="iron_chain")),
+    (4541, renamed(chain="iron_chain")),
 )
 
 
@@ -75,8 +68,8 @@ def upgrade(state: str, source: int, target: int) -> str:
 
 
 def modernize(state: str, source: int, target: int) -> str:
-    """`state` upgraded and, if `target` knows it, completed."""
-    state = upgrade(state, source, target)
+    """`state` upgraded or downgraded and, if `target` knows it, completed."""
+    state = downgrade(state, source, target) if target < source else upgrade(state, source, target)
     blocks = registry(target)
     return blocks.complete(state) if blocks.knows(state) else state
 

@@ -21,6 +21,7 @@ def build(
     how: How = _USUAL,
     placer: PlacerChoice = "auto",
     guard: Literal["auto", "always", "never"] | None = None,
+    speed: Literal["gentle", "normal", "max"] | None = None,
     dry_run: bool = False,
     move: bool = False,
     force: bool = False,
@@ -33,11 +34,12 @@ def build(
     """Place a schematic and verify it. Under a known name, send only what changed.
 
     Args:
-        file: A .schem, .litematic or structure .nbt.
+        file: A .schem, .litematic, .schematic or structure .nbt.
         at: X,Y,Z of the lowest corner.
         name: The build's name. By default the file's.
         placer: How blocks are sent.
         guard: When to write by compare-and-set. By default, near players.
+        speed: How much of each tick to take while players are online.
         dry_run: Only save a plan, for `apply`.
         move: Move the build of this name to the new position.
         force: Overwrite other people's changes and their containers.
@@ -52,6 +54,7 @@ def build(
             "name": name,
             "placer": placer,
             "guard": guard,
+            "speed": speed,
             "move": move,
             "force": force,
             "dry_run": dry_run,
@@ -62,7 +65,7 @@ def build(
             "--blind places at once, by fill, with no journal.",
             "Leave out --dry-run, --move, --guard, --name, --key, --no-wait and --placer.",
         )
-    result = context.mason().build_blind(file, placement, **content)
+    result = context.mason(load={"speed": speed} if speed else None).build_blind(file, placement, **content)
     show(result, wording.blind(result), context.json)
     return NOT_AS_WANTED if result.mismatches else DONE
 
@@ -106,13 +109,16 @@ def redo(
     return follow(context, "redo", queueing, job, force=force, placer=placer)
 
 
-def reset(name: str, /, *, force: bool = False, queueing: Queueing = _NOW, context: Given) -> int:
+def reset(
+    name: str, /, *, force: bool = False, clear_drops: bool = False, queueing: Queueing = _NOW, context: Given
+) -> int:
     """Make a build exact again: repair damage and refill its chests.
 
     Args:
         force: Also overwrite other people's containers with items in them.
+        clear_drops: Remove items, experience and projectiles lying in its box, for good.
     """
-    return follow(context, "reset", queueing, name, force=force)
+    return follow(context, "reset", queueing, name, force=force, clear_drops=clear_drops)
 
 
 def remove(name: str, /, *, force: bool = False, queueing: Queueing = _NOW, context: Given) -> int:

@@ -1,19 +1,25 @@
 """What every command is given, and the option types that they share."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+from mcmason.errors import InputError
+
 if TYPE_CHECKING:
     from mcmason.jobs.orders import Front
     from mcmason.service import Placement
     from mcmason.service.front import FrontMason
 
+_REPLACEMENT = re.compile(r"([^=\[]+(?:\[[^\]]*\])?)=(.+)")
+
 Xyz = Annotated[str, Parameter(allow_leading_hyphen=True)]
 OptionalXyz = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
-PlacerChoice = Literal["auto", "fill", "template"]
+PlacerChoice = Literal["auto", "fill", "template", "worldedit"]
+Replacements = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,9 @@ class How:
         mirror: The axis to flip, before rotating.
         air: Whether the file's air replaces what is there.
         anchor: What goes at the position: the lowest corner, or the file's own paste point.
+        entities: Also place frames, paintings, armor stands and displays.
+        replace: OLD=NEW, to place one block for another. Can be repeated.
+        unknown: Whether a block that the server lacks refuses the job.
     """
 
     dimension: str = "overworld"
@@ -50,11 +59,43 @@ class How:
     mirror: Literal["x", "z"] | None = None
     air: Literal["place", "skip"] = "place"
     anchor: Literal["corner", "origin"] = "corner"
+    entities: bool = False
+    replace: Replacements = ()
+    unknown: Literal["refuse", "skip"] = "refuse"
 
     def at(self, position: str) -> "Placement":
         from mcmason.service import Placement
 
-        return Placement.checked(at=position, **vars(self))
+        return Placement.checked(at=position, **vars(self) | {"replace": replacements(self.replace)})
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Saving:
+    """How a file is written.
+
+    Args:
+        game: The release to write for, from 1.13 on. By default the source's.
+        sponge_version: Of a .schem. Version 2 is the one that every tool reads.
+        unknown: Whether a block that this release lacks is an error.
+        drop_data: Leave out data that this release or format cannot hold.
+    """
+
+    game: str | None = None
+    sponge_version: Literal[2, 3] = 2
+    unknown: Literal["refuse", "skip"] = "refuse"
+    drop_data: bool = False
+
+
+def replacements(pairs: Replacements) -> dict[str, str]:
+    found = {}
+    for pair in pairs:
+        if not (parts := _REPLACEMENT.fullmatch(pair.strip())):
+            raise InputError(
+                f"{pair[:80]!r} is not a replacement.", "Write OLD=NEW, as in oak_log=birch_log."
+            )
+        found[parts[1].strip()] = parts[2].strip()
+    return found
 
 
 @Parameter(name="*")

@@ -23,14 +23,18 @@ def follow(context: Context, method: str, queueing: Queueing | None, *arguments:
     """Call a `Mason` method that runs a job, and present its result."""
     if queueing:
         options |= {"key": queueing.key, "wait": not queueing.no_wait}
+    told: set[str] = set()
     with context.mason() as mason, _progress_bar() as draw, _interrupt_cancels(mason) as remember:
 
         def progress(update: Progress) -> None:
             remember(update.job)
+            if not context.json:
+                say(wording.notes([each for each in update.warnings if each not in told]))
+                told.update(update.warnings)
             draw(update)
 
         result: JobResult = getattr(mason, method)(*arguments, **options, progress=progress)
-    show(result, wording.job(result), context.json, result.error)
+    show(result, wording.job(result, told), context.json, result.error)
     only_queued = result.state in ("queued", "running") and not options.get("wait", True)
     clean_plan = result.state == "planned" and not result.conflicts.count
     return DONE if result.verified or clean_plan or only_queued else NOT_AS_WANTED
@@ -38,7 +42,8 @@ def follow(context: Context, method: str, queueing: Queueing | None, *arguments:
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[Progress], None]]:
-    from rich.progress import BarColumn, Progress as Bar, TaskProgressColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TaskProgressColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     console = Console(stderr=True)
     columns = ("{task.description:<9}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())

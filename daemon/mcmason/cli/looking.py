@@ -1,16 +1,16 @@
 """Commands that change nothing in the world."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 from mcmason.cli import wording
-from mcmason.cli.context import Given, How, OptionalXyz, Xyz
+from mcmason.cli.context import Given, How, OptionalXyz, Replacements, Saving, Xyz, replacements
 from mcmason.cli.output import DONE, NOT_AS_WANTED, show
 from mcmason.errors import InputError
 
-_USUAL = How()
+_USUAL, _AS_IT_IS = How(), Saving()
 
 
 def diff(
@@ -41,7 +41,7 @@ def diff(
         result = diff_files(source, other)
     elif at is not None:
         result = context.mason().diff_file(source, how.at(at), flush=not no_flush)
-    elif source.lower().endswith((".schem", ".litematic", ".nbt")) and Path(source).exists():
+    elif source.lower().endswith((".schem", ".schematic", ".litematic", ".nbt")) and Path(source).exists():
         raise InputError(
             f"{source} is a file, so it needs a position.", "Add --at X,Y,Z, or give the build's name."
         )
@@ -82,23 +82,54 @@ def capture(
     end: Annotated[Xyz, Parameter(name="--to")],
     dimension: str = "overworld",
     world: Path | None = None,
+    entities: bool = False,
+    saving: Saving = _AS_IT_IS,
     no_flush: bool = False,
     context: Given,
 ) -> None:
-    """Save a box of the world as a .schem.
+    """Save a box of the world as .schem, .litematic, .nbt or .mcfunction.
 
     Args:
         start: X,Y,Z of one corner.
         end: X,Y,Z of the opposite corner.
         world: Read this world folder at rest, with no server.
+        entities: Save the entities in the box too.
         no_flush: Use the world's files as they are, without making the server save.
     """
     from mcmason.service import capture_world
 
     if world:
-        result = capture_world(world, out, start, end, dimension)
+        result = capture_world(world, out, start, end, dimension, entities=entities, **vars(saving))
     else:
-        result = context.mason().capture(out, start, end, dimension, flush=not no_flush)
+        result = context.mason().capture(
+            out, start, end, dimension, flush=not no_flush, entities=entities, **vars(saving)
+        )
+    show(result, wording.capture(result), context.json)
+
+
+def convert(
+    source: Path,
+    out: Path,
+    /,
+    *,
+    rotate: Literal[0, 90, 180, 270] = 0,
+    mirror: Literal["x", "z"] | None = None,
+    replace: Replacements = (),
+    saving: Saving = _AS_IT_IS,
+    context: Given,
+) -> None:
+    """Write a schematic as .schem, .litematic, .nbt or .mcfunction, for any release from 1.13 on.
+
+    Args:
+        rotate: Degrees clockwise, seen from above.
+        mirror: The axis to flip, before rotating.
+        replace: OLD=NEW, to write one block for another. Can be repeated.
+    """
+    from mcmason import service
+
+    result = service.convert(
+        source, out, rotate=rotate, mirror=mirror, replace=replacements(replace), **vars(saving)
+    )
     show(result, wording.capture(result), context.json)
 
 
@@ -110,4 +141,4 @@ def info(file: Path, /, *, context: Given) -> None:
     show(result, wording.info(result), context.json)
 
 
-COMMANDS = (diff, status, history, blame, capture, info)
+COMMANDS = (diff, status, history, blame, capture, convert, info)

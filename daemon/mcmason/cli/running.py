@@ -53,17 +53,23 @@ def prune(*, keep_days: float | None = None, max_megabytes: float | None = None,
 
 
 def sandbox(
-    folder: Path, /, *, game: str | None = None, flavor: Literal["vanilla", "paper"] = "vanilla"
+    folder: Path,
+    /,
+    *,
+    game: str | None = None,
+    flavor: Literal["vanilla", "paper"] | None = None,
+    plugin: Literal["worldedit", "fawe"] | None = None,
 ) -> None:
     """Run a stand-in server to try things on.
 
     Args:
         folder: An empty folder, or one with a copy of a world.
         game: A release, such as 1.21.11.
+        flavor: By default vanilla, or paper if there is a plugin.
     """
     from mcmason.sandbox import run_sandbox
 
-    run_sandbox(folder, game, flavor)
+    run_sandbox(folder, game, flavor, plugin)
 
 
 def demo() -> int:

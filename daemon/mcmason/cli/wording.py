@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from mcmason.cli.output import Line
 
 if TYPE_CHECKING:
     from mcmason.jobs.results import Cells
-    from mcmason.service import Blame, BlindResult, Capture, Difference, FileInfo, JobResult, Status
+    from mcmason.service import (
+        Blame,
+        BlindResult,
+        Capture,
+        Conversion,
+        Difference,
+        FileInfo,
+        JobResult,
+        Status,
+    )
     from mcmason.service.doctor import Checkup
 
 _SHOWN = 8
+_STACK = 64
 _COLOURS = {
     "verified": "green",
     "planned": "cyan",
@@ -23,7 +33,8 @@ _COLOURS = {
 }
 
 
-def job(result: JobResult) -> Iterator[Line]:
+def job(result: JobResult, told: Collection[str] = ()) -> Iterator[Line]:
+    """`told` are the warnings that have been shown already."""
     yield f"{_title(result)}: {result.state}", f"bold {_COLOURS.get(result.state, 'yellow')}"
     placing = ", ".join(f"{count:,} {placer}" for placer, count in result.placing_commands.items()) or "none"
     if result.state == "planned":
@@ -34,7 +45,8 @@ def job(result: JobResult) -> Iterator[Line]:
         effort = (
             f"{_counted(result.commands, 'command')} (placing: {placing}), {_counted(result.flushes, 'save')}"
         )
-        yield f"  {_counted(result.changed, 'cell')} changed; {effort}"
+        entities = f" and {result.entities:,} entit{'y' if result.entities == 1 else 'ies'}"
+        yield f"  {_counted(result.changed, 'cell')}{entities if result.entities else ''} changed; {effort}"
     if result.verified_with and result.state in ("verified", "conflicts", "failed"):
         extras = [
             f"{count:,} {what}"
@@ -42,16 +54,16 @@ def job(result: JobResult) -> Iterator[Line]:
             if count
         ]
         yield f"  read back from the world's files ({'; '.join([result.verified_with, *extras])})"
-    yield from _cells("changed by someone else, and kept", result.conflicts)
+    yield from _cells("kept", result.conflicts)
     if result.conflicts.count:
         repair = f", and `mcmason reset {result.build}` repairs damage" if result.kind == "build" else ""
         yield f"  --force overwrites them{repair}"
-    yield from _cells("did not land", result.faults)
-    yield from _cells("beside the build changed meanwhile", result.damage)
+    yield from _cells("not as wanted", result.faults)
+    yield from _cells("changed beside the build", result.damage)
     paused = (
         ["The server was paused, so physics has yet to act on these blocks."] if result.server_paused else []
     )
-    yield from _warnings([*result.warnings, *paused])
+    yield from notes([*(each for each in result.warnings if each not in told), *paused])
     if result.error:
         yield f"  {result.error.message} {result.error.hint}", "red"
     if result.state in ("interrupted", "cancelled"):
@@ -65,7 +77,7 @@ def blind(result: BlindResult) -> Iterator[Line]:
     )
     yield f"  {result.checked - len(result.mismatches):,} of {result.checked:,} spot checks passed"
     yield from (f"    not as sent: {_xyz(at)}" for at in result.mismatches[:_SHOWN])
-    yield from _warnings(result.warnings)
+    yield from notes(result.warnings)
 
 
 def history(results: Sequence[JobResult]) -> Iterator[Line]:
@@ -74,7 +86,8 @@ def history(results: Sequence[JobResult]) -> Iterator[Line]:
     for each in results:
         state = each.state + (", undone" if each.undone else "")
         when = each.created_at.astimezone().strftime("%Y-%m-%d %H:%M")
-        yield f"{each.job:>5}  {when}  {state:<17} {each.changed:>9,} cells  {_action(each)}  ({each.requested_by})"
+        what = f"{each.changed:>9,} cells  {_action(each)}"
+        yield f"{each.job:>5}  {when}  {state:<17} {what}  ({each.requested_by})"
 
 
 def difference(result: Difference) -> Iterator[Line]:
@@ -117,20 +130,25 @@ def blame(result: Blame) -> Iterator[Line]:
         yield "  no job has changed it"
     for each in result.changes:
         when = each.when.astimezone().strftime("%Y-%m-%d %H:%M")
-        yield f"  job {each.job}, {each.kind} {each.build}, by {each.requested_by} on {when}: {_short(each.before)} -> {_short(each.after)}"
+        change = f"{_short(each.before)} -> {_short(each.after)}"
+        yield f"  job {each.job}, {each.kind} {each.build}, by {each.requested_by} on {when}: {change}"
 
 
 def info(result: FileInfo) -> Iterator[Line]:
     version = f" v{result.format_version}" if result.format_version else ""
     yield f"{result.file}: {result.format}{version}, saved for {result.game}", "bold"
-    yield f"  {_size(result.size)}; {_counted(result.blocks, 'block')} in {_counted(result.states, 'state')}; {result.block_entities:,} with data"
+    blocks = f"{_counted(result.blocks, 'block')} in {_counted(result.states, 'state')}"
+    yield f"  {_size(result.size)}; {blocks}; {result.block_entities:,} with data"
+    if result.entities:
+        yield f"  entities: {result.entities:,}"
     yield from _materials(result.materials)
-    yield from _warnings(result.warnings)
+    yield from notes(result.warnings)
 
 
-def capture(result: Capture) -> Iterator[Line]:
-    yield f"Saved {result.file}: {_size(result.size)}, {_counted(result.blocks, 'block')}, {result.block_entities:,} with data"
-    yield from _warnings(result.warnings)
+def capture(result: Capture | Conversion) -> Iterator[Line]:
+    blocks = f"{_counted(result.blocks, 'block')}, {result.block_entities:,} with data"
+    yield f"Saved {result.file}: {_size(result.size)}, {blocks}"
+    yield from notes(result.warnings)
 
 
 def checkup(result: Checkup) -> Iterator[Line]:
@@ -180,18 +198,20 @@ def _cells(what: str, cells: Cells) -> Iterator[Line]:
         yield f"  {_counted(cells.count, 'cell')} {what}:"
     for note in cells.first[:_SHOWN]:
         instead = "its contents differ" if note.found == note.expected else f"not {_short(note.expected)}"
-        yield f"    {_xyz(note.at)}: {_short(note.found)}, {instead}"
+        yield f"    {_xyz(note.at)}: {_short(note.found)}, {instead}{note.reason and f' ({note.reason})'}"
     if cells.count > _SHOWN:
         yield f"    and {cells.count - _SHOWN:,} more"
 
 
 def _materials(materials: Mapping[str, int]) -> Iterator[Line]:
-    yield from (f"  {count:>9,} {_short(name)}" for name, count in list(materials.items())[: 2 * _SHOWN])
+    for name, count in list(materials.items())[: 2 * _SHOWN]:
+        stacks, rest = divmod(count, _STACK)
+        yield f"  {count:>9,} {_short(name)}" + (f" ({_counted(stacks, 'stack')} + {rest})" if stacks else "")
     if len(materials) > 2 * _SHOWN:
         yield f"  {'':>9} and {len(materials) - 2 * _SHOWN:,} more kinds; --json lists them all"
 
 
-def _warnings(warnings: Sequence[str]) -> Iterator[Line]:
+def notes(warnings: Sequence[str]) -> Iterator[Line]:
     return ((f"  note: {each}", "yellow") for each in warnings)
 
 

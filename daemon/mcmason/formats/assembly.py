@@ -9,7 +9,7 @@ from mcmason.blocks import block_entity_type, format_state
 from mcmason.formats.entities import without_repeated_riders
 from mcmason.formats.errors import UnusableError
 from mcmason.formats.limits import MOST_BLOCK_ENTITIES, check_cell_count, check_listed
-from mcmason.nbt import LimitError, NbtError, View
+from mcmason.nbt import Fields, LimitError, NbtError, View
 from mcmason.nbt.block_tags import read_palette_entry, take_block_entity_id
 from mcmason.nbt.columns import Columns, Ints
 from mcmason.nbt.entity_tags import PLAYER, read_entity
@@ -117,6 +117,13 @@ def checked_box(size: Position) -> Box:
     box = Box.sized((0, 0, 0), size)
     check_cell_count(box.cell_count)
     return box
+
+
+def declared_box(root: Fields) -> Box:
+    """From `Width`, `Height` and `Length`, which are unsigned shorts."""
+    sides = (root[side].integer() for side in ("Width", "Height", "Length"))
+    width, height, length = (side & 0xFFFF if side < 0 else side for side in sides)
+    return checked_box((width, height, length))
 
 
 def palette_states(palette: View) -> list[str]:

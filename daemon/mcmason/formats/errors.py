@@ -2,7 +2,7 @@
 
 from mcmason.errors import InputError
 
-SUPPORTED = "mcmason reads .schem, .litematic and structure .nbt files from Java Edition 1.13 or later."
+SUPPORTED = "mcmason reads .schem, .schematic, .litematic and structure .nbt files from Java Edition."
 
 
 class IncompleteFileError(InputError):
@@ -14,4 +14,4 @@ class UnusableError(InputError):
 
 
 def too_old(what: str, hint: str) -> UnusableError:
-    return UnusableError(f"is {what} from before Minecraft 1.13, which is not supported yet", hint)
+    return UnusableError(f"is {what} from before Minecraft 1.13, which is not supported", hint)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from mcmason.errors import InputError
 from mcmason.formats.container import nbt_inside, read_file
-from mcmason.formats.errors import SUPPORTED, IncompleteFileError, UnusableError, too_old
+from mcmason.formats.errors import SUPPORTED, IncompleteFileError, UnusableError
+from mcmason.formats.legacy import read_mcedit
 from mcmason.formats.limits import MOST_DEPTH
 from mcmason.formats.litematic import read_litematic
 from mcmason.formats.schematic import Schematic
@@ -41,10 +42,7 @@ def _read_root(root: Fields) -> Schematic:
     if "Regions" in root:
         return read_litematic(root)
     if "Materials" in root or root.has("Blocks", BYTE_ARRAY):
-        raise too_old(
-            "an MCEdit schematic",
-            "Convert it with a current WorldEdit: `//schem load` it, then `//schem save` it as .schem.",
-        )
+        return read_mcedit(root)
     if "BlockData" in root or {"Version", "Width"} <= root.keys():
         return read_sponge(root)
     if "size" in root and root.has("blocks", LIST):

@@ -13,9 +13,10 @@ UNDECLARED_VERSION = 1631
 class Schematic:
     volume: Volume
     """At 0,0,0. States are canonical but otherwise as stored: neither upgraded nor completed."""
-    format: Literal["sponge", "litematic", "structure"]
+    format: Literal["sponge", "litematic", "structure", "mcedit", "mcschematic"]
     format_version: int | None
     offset: Position
     """The lowest corner minus the file's paste point."""
     entity_count: int
+    """As the file lists them. Those that can be placed are in `volume.entities`."""
     warnings: tuple[str, ...]

@@ -5,7 +5,7 @@ from nbtlib import Compound
 from numpy.typing import NDArray
 
 from mcmason.blocks import canonical
-from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, block_entity_columns, checked_box, position_in
+from mcmason.formats.assembly import STRUCTURE_VOID, Assembly, block_entity_columns, declared_box, position_in
 from mcmason.formats.entities import likeliest_shift, listed_entities
 from mcmason.formats.errors import UnusableError
 from mcmason.formats.schematic import UNDECLARED_VERSION, Schematic
@@ -22,8 +22,7 @@ def read_sponge(root: Fields) -> Schematic:
     if version not in (1, 2, 3):
         hint = "Save it as version 3: `//schem save NAME sponge.3` in WorldEdit."
         raise UnusableError(f"is a Sponge schematic of the unknown version {version}", hint)
-    width, height, length = (_unsigned(root[side].integer()) for side in ("Width", "Height", "Length"))
-    box = checked_box((width, height, length))
+    box = declared_box(root)
     declared = root.integer("DataVersion", -1)
     assembly = Assembly(declared if declared > 0 else UNDECLARED_VERSION)
     if version < 3:
@@ -37,10 +36,6 @@ def read_sponge(root: Fields) -> Schematic:
         assembly.add_entities(tags, likeliest_shift(tags, box, _entity_shifts(root, version)), box)
     offset, entity_count = _offset(root, version), root.length("Entities")
     return Schematic(assembly.volume(cells), "sponge", version, offset, entity_count, assembly.warnings())
-
-
-def _unsigned(short: int) -> int:
-    return short & 0xFFFF if short < 0 else short
 
 
 def _read_blocks(blocks: Fields, version: int, box: Box, assembly: Assembly) -> Cells:

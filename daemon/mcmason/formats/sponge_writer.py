@@ -1,20 +1,19 @@
 """Write Sponge schematics (`.schem`)."""
 
-import contextlib
 import gzip
-import os
-import secrets
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from nbtlib import ByteArray, Compound, Int, IntArray, List, Short, String
+from nbtlib import ByteArray, Compound, Float, Int, IntArray, List, Short, String
 
 from mcmason.errors import InputError
 from mcmason.formats.assembly import STRUCTURE_VOID
+from mcmason.formats.entities import entity_nbt
+from mcmason.formats.replace_file import replace_file
 from mcmason.formats.varints import encode_varints
 from mcmason.nbt import dumps
-from mcmason.volume import Position, Volume, relative
+from mcmason.volume import Entity, Position, Volume, relative
 
 _LONGEST_SIDE = 65_535
 _FARTHEST = 2**30 - 1  # so that the difference of two still fits an int
@@ -30,12 +29,16 @@ def write_sponge(
     if max(volume.box.size) > _LONGEST_SIDE:
         message = f"{path.name} cannot be written: a .schem is at most {_LONGEST_SIDE:,} blocks on a side."
         raise InputError(message, "Save it in several parts.")
-    if max(map(abs, (*offset, *volume.origin))) > _FARTHEST:
-        message = f"{path.name} cannot be written: its position or paste point is outside any world."
-        raise InputError(message, "Save it with a paste point near the build.")
+    check_reach(path, offset, volume.origin)
     root = _root(volume, offset, version)
     data = dumps(Compound(Schematic=root)) if version == 3 else dumps(root, "Schematic")
-    _replace(path, gzip.compress(data, compresslevel=6, mtime=0))
+    replace_file(path, gzip.compress(data, compresslevel=6, mtime=0))
+
+
+def check_reach(path: Path, *positions: Position) -> None:
+    if any(abs(number) > _FARTHEST for position in positions for number in position):
+        message = f"{path.name} cannot be written: its position or paste point is outside any world."
+        raise InputError(message, "Save it with a paste point near the build.")
 
 
 def _root(volume: Volume, offset: Position, version: int) -> Compound:
@@ -60,6 +63,10 @@ def _root(volume: Volume, offset: Position, version: int) -> Compound:
             BlockData=data,
             BlockEntities=block_entities,
         )
+    if volume.entities:
+        # In version 2 WorldEdit counts from the world's origin, and in version 3 from the lowest corner.
+        by = relative((0, 0, 0), volume.origin) if version == 3 else (0, 0, 0)
+        root["Entities"] = List[Compound](_entity(each.shifted(by), version) for each in volume.entities)
     return root
 
 
@@ -82,18 +89,8 @@ def _block_entities(volume: Volume, version: int) -> List:
     return entries
 
 
-def _replace(path: Path, content: bytes) -> None:
-    # Hidden and ending in .tmp, so that a folder watcher passes over it.
-    temporary = path.parent / f".{secrets.token_hex(8)}.tmp"
-    try:
-        with temporary.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    except OSError as error:
-        hint = "Check that its folder exists, may be written to and has room."
-        raise InputError(f"{path} cannot be written: {str(error.strerror).lower()}.", hint) from None
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+def _entity(entity: Entity, version: int) -> Compound:
+    tag = entity_nbt(entity)
+    tag.setdefault("Rotation", List[Float]([0, 0]))  # WorldEdit refuses an entity without
+    kind, position = tag.pop("id"), tag.pop("Pos")
+    return Compound(Compound(Data=tag) if version == 3 else tag, Id=kind, Pos=position)

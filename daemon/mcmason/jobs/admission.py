@@ -1,21 +1,31 @@
-"""Settling what a job will act on: its build and revisions, or the job that it reverts."""
+"""Admitting a job: settling its build and revisions, or the job that it reverts, and checking it."""
 
 from pathlib import Path
 
 from mcmason.errors import InputError, RefusedError
 from mcmason.jobs.builds import Revision
+from mcmason.jobs.checks import check_job, skip_unknown_blocks
+from mcmason.jobs.config import Policy
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.orders import Order
 from mcmason.jobs.queue import Job
+from mcmason.jobs.stage import Stage
 from mcmason.volume import format_position
 
 
-def resolve(job: Job, journal: Journal) -> Job:
+def admit(job: Job, journal: Journal, stage: Stage, policy: Policy) -> Job:
     """Done when the job's turn comes, since the jobs queued before it change the answer."""
-    if job.order.kind in ("undo", "redo"):
+    order = job.order
+    if order.skip_unknown and order.revision:
+        order.warnings += skip_unknown_blocks(order.revision, journal, stage.session)
+        journal.jobs.update(job.id, request=order)
+    if order.kind in ("undo", "redo"):
         _resolve_revert(job, journal)
     else:
         _resolve_revisions(job, journal)
+    routes = stage.routes(order.placer, dry_run=True, checkpoint=lambda: None)
+    warnings = order.warnings + check_job(journal.jobs.get(job.id), journal, stage, routes, policy)
+    journal.jobs.update(job.id, admitted=True, effort=job.effort.model_copy(update={"warnings": warnings}))
     return journal.jobs.get(job.id)
 
 
@@ -92,5 +102,7 @@ def _named_root(job: Job, journal: Journal) -> tuple[Job, bool]:
     root = journal.jobs.get(named.root) if named.root else named
     backward = (job.order.kind == "undo") != named.backward
     if not backward and journal.jobs.latest_run(job.id, root.id) is None:
-        raise InputError(f"Job {root.id} has not been undone.", f"To repair it, run `mcmason reset {root.build}`.")
+        raise InputError(
+            f"Job {root.id} has not been undone.", f"To repair it, run `mcmason reset {root.build}`."
+        )
     return root, backward

@@ -11,6 +11,7 @@ from mcmason.jobs import checks, policy
 from mcmason.jobs.config import Policy
 from mcmason.jobs.tiles import batches, chunks_of, tiles_of
 from mcmason.plan import at_version, cover, is_blank, is_wet
+from mcmason.plan.ordering import is_fragile
 from mcmason.server import OVERWORLD, Chunks, Marks, Session, queries, single_cell
 from mcmason.server.dialect import xyz
 from mcmason.server.single_cell import Cell
@@ -54,9 +55,7 @@ def place_blind(
     volume = at_version(volume, version)
     cells = int(np.count_nonzero(volume.cells))
     telling = {at: entity for at, entity in volume.block_entities.items() if not is_blank(entity)}
-    carried = {
-        at: entity for at, entity in telling.items() if single_cell.commands_can_carry(entity, version)
-    }
+    carried = {at: data for at, each in telling.items() if (data := single_cell.for_command(each, version))}
     checks.check_height(session.dialect, dimension, volume.box)
     checks.check_size(cells, [rules])
     checks.check_content(volume, dimension, [rules], allow_commands)
@@ -65,7 +64,7 @@ def place_blind(
     lost = Counter(short_name(entity.id) for at, entity in telling.items() if at not in carried)
     warnings = [NO_UNDO, *checks.check_data(lost, drop_data, False, session.dialect)]
     volume = replace(volume, block_entities=carried)
-    marks, outcomes = Marks(session, _MarksInMemory()), dict[Position, bool]()
+    marks, outcomes = Marks(session, _MarksInMemory(), lambda *_: set()), dict[Position, bool]()
     try:
         for batch in batches(tiles_of(dimension, volume.box)):
             marks.hold(chunks_of(batch))
@@ -89,11 +88,10 @@ def _send(session: Session, dimension: str, part: Volume) -> None:
             session.run(command, OVERWORLD if condition is None else dimension, condition or "")
     plain = part.only(~part.mask_of(part.block_entities))
     # With nothing known to filter on, a box holds only its own cells, which is what `tight` gives.
-    unknown = Volume(part.origin, (UNSET, _ANYTHING), np.ones_like(part.cells), part.data_version)
-    for sweep in sorted(
-        cover(plain, unknown, dialect.fill_limit, tight=True), key=lambda each: is_wet(each.state)
-    ):
-        session.run(dialect.fill(sweep.box, sweep.state, None), dimension)
+    unknown = Volume.filled(part.box, _ANYTHING, part.data_version)
+    sweeps = cover(plain, unknown, session.pacer.most("fill", dialect.fill_limit), tight=True)
+    for box, state, _ in sorted(sweeps, key=lambda each: (is_wet(each.state), is_fragile(each.state))):
+        session.run(dialect.fill(box, state, None), dimension, "", "fill", box.cell_count)
 
 
 def _spot_check(session: Session, dimension: str, part: Volume) -> dict[Position, bool]:

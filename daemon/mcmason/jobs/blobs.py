@@ -6,7 +6,7 @@ from mcmason.errors import SetupError
 from mcmason.jobs import codec
 from mcmason.jobs.database import Database
 from mcmason.plan import at_version
-from mcmason.volume import Volume
+from mcmason.volume import Entity, Volume
 
 
 class Blobs:
@@ -19,6 +19,12 @@ class Blobs:
         digest = _digest(data)
         self._db.rows("INSERT OR IGNORE INTO blobs VALUES (?, ?)", digest, data)
         return digest
+
+    def entities(self, digest: str | None) -> tuple[tuple[Entity, ...], tuple[Entity, ...]]:
+        """Those of the first and second volume, if any. Cropping would drop the ones in the margin."""
+        found = [volume.entities for volume in self.get(digest)] if digest else []
+        first, second, *_ = [*found, (), ()]
+        return first, second
 
     def get(self, digest: str, data_version: int | None = None) -> list[Volume]:
         """As stored, or with the states of `data_version`, since a server can be upgraded between jobs."""

@@ -33,15 +33,13 @@ class Builds:
         )
         for key, column in tiles_of(details.dimension, volume.box):
             part = volume.within(column)
-            if box := part.bounds(part.is_set):
-                digest = self._blobs.put(part.within(box))
-                self._db.rows(
-                    "INSERT INTO revision_tiles VALUES (?,?,?,?,?,?)",
-                    revision,
-                    *Tile(key, box).columns,
-                    digest,
-                )
+            if box := part.bounds(part.is_set | part.mask_of(each.cell for each in part.entities)):
+                self.set_part(revision, Tile(key, box), part.within(box))
         return revision
+
+    def set_part(self, revision: int, tile: Tile, part: Volume) -> None:
+        values = (revision, *tile.columns, self._blobs.put(part))
+        self._db.rows("INSERT OR REPLACE INTO revision_tiles VALUES (?,?,?,?,?,?)", *values)
 
     def revision(self, revision: int) -> Revision:
         (row,) = self._db.rows("SELECT * FROM revisions WHERE id = ?", revision)
@@ -69,7 +67,8 @@ class Builds:
         if revision is not None:
             self._db.rows("INSERT INTO builds VALUES (?, ?)", build, revision)
             self._db.rows(
-                "UPDATE revisions SET number = (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE build = ?)"
+                "UPDATE revisions SET number ="
+                " (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE build = ?)"
                 " WHERE id = ? AND number IS NULL",
                 *(build, revision),
             )

@@ -22,7 +22,10 @@ class Change:
     before: str | None
     """The whole tile with its margin, written once. None if the job had nothing to write here."""
     after: str | None
-    """Only the cells that the job wrote: as intended while `open`, then as seen."""
+    """Only the cells that the job wrote: as intended while `open`, then as seen.
+
+    It carries the entities that were added. If any were removed, a second volume carries those.
+    """
     held_before: str | None
     held_after: str | None = None
     findings: Findings | None = None
@@ -34,7 +37,8 @@ class Changes:
 
     def save(self, change: Change) -> None:
         self._db.rows(
-            "INSERT INTO job_tiles VALUES (?,?,?,?,?,?,?,?,?,?,?) ON CONFLICT DO UPDATE SET phase = excluded.phase,"
+            "INSERT INTO job_tiles VALUES (?,?,?,?,?,?,?,?,?,?,?)"
+            " ON CONFLICT DO UPDATE SET phase = excluded.phase,"
             " after = excluded.after, held_after = excluded.held_after, findings = excluded.findings",
             *(change.job, *change.tile.columns, change.phase, change.before, change.after),
             *(change.held_before, change.held_after, change.findings and change.findings.model_dump_json()),
@@ -46,6 +50,12 @@ class Changes:
 
     def begun(self, job: int) -> bool:
         return bool(self._db.value("SELECT 1 FROM job_tiles WHERE job = ? AND phase != 'planned'", job))
+
+    def begun_tiles(self, job: int) -> dict[TileKey, Change]:
+        return {key: change for key, change in self.of_job(job).items() if change.phase != "planned"}
+
+    def any_open(self, job: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM job_tiles WHERE job = ? AND phase = 'open'", job))
 
     def of_family(self, root: int, key: TileKey) -> list[tuple[Change, bool]]:
         """Oldest first, each with whether it went backward."""
@@ -59,8 +69,8 @@ class Changes:
     def writes_in(self, key: TileKey, after_job: int = 0) -> list[Change]:
         """Newest first."""
         rows = self._db.rows(
-            "SELECT * FROM job_tiles WHERE dimension = ? AND x = ? AND z = ? AND job > ? AND after IS NOT NULL"
-            " ORDER BY job DESC",
+            "SELECT * FROM job_tiles WHERE dimension = ? AND x = ? AND z = ? AND job > ?"
+            " AND after IS NOT NULL ORDER BY job DESC",
             *(*key, after_job),
         )
         return list(map(_change, rows))

@@ -2,60 +2,81 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial, reduce
 
 import numpy as np
 
-from mcmason.blocks import registry, release_name, short_name
+from mcmason.blocks import block_name, registry, release_name, short_name
 from mcmason.errors import InputError, RefusedError, SetupError
 from mcmason.jobs import policy
 from mcmason.jobs.config import Area, Policy
+from mcmason.jobs.entity_work import HeldEntities
 from mcmason.jobs.goals import goal_of
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.queue import Job
 from mcmason.jobs.stage import Stage
-from mcmason.server import Dialect, Placer, Session, queries
+from mcmason.plan import at_version
+from mcmason.plan.ordering import cannot_stay
+from mcmason.plan.surroundings import at_the_rim
+from mcmason.server import Dialect, Routes, Session, queries
+from mcmason.server.summoning import can_summon
 from mcmason.volume import Box, Volume
 
 _WORLD_EDGE = 29_999_984
+_MOST_LISTED = 12
 
 
-def check_job(job: Job, journal: Journal, stage: Stage, placer: Placer, own_policy: Policy) -> list[str]:
+def check_job(job: Job, journal: Journal, stage: Stage, routes: Routes, own_policy: Policy) -> list[str]:
     """Raises if the job must be refused. Returns warnings."""
     order, dialect = job.order, stage.session.dialect
-    if order.placer == "template" and placer.templates is None:
-        cause = (
-            "the world's `generated` folder is not writable"
-            if dialect.has_templates
-            else "it is older than 1.19"
-        )
-        raise SetupError(f"The template placer cannot work on this server: {cause}.", "Use --placer auto.")
+    _check_placer(routes)
     policies = (own_policy, order.policy)
     if job.root is None or not order.by_operator:
         for each in policies:
             _check_protection(job, journal, stage.data_version, each)
-    warnings = (
-        []
-        if dialect.has_strict
-        else ["Before 1.21.5 placing sets off physics, so some blocks may pop or reshape."]
-    )
     if job.root is not None or job.revision_after is None:
-        return warnings  # what was there before can always be put back
+        return []  # what was there before can always be put back
     revision = journal.builds.revision(job.revision_after)
     if not stage.world.has_data_packs():  # with them, the server's own answer decides, still before any write
-        check_height(dialect, revision.details.dimension, _around(tile.box for tile in revision.tiles))
-    cells, states, lost = 0, set[str](), Counter[str]()
+        box = reduce(Box.joined, (tile.box for tile in revision.tiles))
+        check_height(dialect, revision.details.dimension, box)
+    cells, open_fluid, states, lost, loose = 0, 0, set[str](), Counter[str](), Counter[str]()
     for digest in revision.tiles.values():
         (part,) = journal.blobs.get(digest, stage.data_version)
         cells += int(np.count_nonzero(part.cells))
         states.update(part.palette[1:])
-        lost.update(short_name(e.id) for e in part.block_entities.values() if not placer.can_carry(e))
+        lost.update(short_name(e.id) for e in part.block_entities.values() if not routes.can_carry(e))
+        lost.update(short_name(each.id) for each in part.entities if not can_summon(routes, each))
+        if not dialect.has_strict:
+            for state, count in part.only(cannot_stay(part)).counts().items():
+                loose[short_name(state)] += count
+            open_fluid += at_the_rim(part, revision.details.box)
         if order.kind == "build":
             check_content(part, revision.details.dimension, policies, order.allow_commands)
     check_size(cells, policies)
     check_states(stage.session, states)
-    return warnings + check_data(
-        lost, order.drop_data, order.placer == "fill" and placer.templates is not None, dialect
-    )
+    auto_would_help = order.placer != "auto" and dialect.has_templates and not routes.has_templates
+    return [
+        *_physics_warnings(loose, open_fluid, routes),
+        *check_data(lost, order.drop_data, auto_would_help, dialect),
+    ]
+
+
+def skip_unknown_blocks(revision: int, journal: Journal, session: Session) -> list[str]:
+    """Unset the cells of a revision whose state the server lacks. Returns warnings."""
+    version, skipped = session.dialect.data_version, Counter[str]()
+    is_known = cache(partial(_is_known, session))
+    for tile, digest in journal.builds.revision(revision).tiles.items():
+        (part,) = journal.blobs.get(digest)
+        renamed = at_version(part, version)
+        unknown = renamed.where(lambda state: not is_known(state))
+        if unknown.any():
+            for state, count in renamed.only(unknown).counts().items():
+                skipped[block_name(state).removeprefix("minecraft:")] += count
+            with journal.transaction():
+                journal.builds.set_part(revision, tile, part.only(~unknown))
+    return [f"Left out, as the server does not have them: {_counted(skipped)}."] if skipped else []
 
 
 def check_height(dialect: Dialect, dimension: str, box: Box) -> None:
@@ -65,7 +86,8 @@ def check_height(dialect: Dialect, dimension: str, box: Box) -> None:
         side = "below the bottom" if box.low[1] < lowest else "above the build limit"
         fits = f"Give a y from {lowest} to {highest - height + 1}." if height <= highest - lowest + 1 else ""
         raise InputError(
-            f"The box from y={box.low[1]} to y={box.high[1]} reaches {side} of {dimension} ({lowest} to {highest}).",
+            f"The box from y={box.low[1]} to y={box.high[1]} reaches {side} of {dimension} "
+            f"({lowest} to {highest}).",
             fits or f"At {height} blocks it is taller than that dimension.",
         )
     if max(abs(each) for corner in box for each in corner) >= _WORLD_EDGE:
@@ -90,20 +112,21 @@ def check_size(cells: int, policies: Sequence[Policy]) -> None:
 
 
 def check_states(session: Session, states: Iterable[str]) -> None:
-    """A newer or modded server knows more than our table, so it has the last word."""
-    blocks = registry(session.dialect.data_version)
     for state in sorted(states):
-        if not blocks.knows(state) and not queries.knows_state(session, state):
-            blocks.complete(state)
+        if not _is_known(session, state):
+            try:
+                registry(session.dialect.data_version).complete(state)
+            except InputError as error:
+                way_past = f"--replace {block_name(state)}=BLOCK or --unknown skip gets past it."
+                raise InputError(error.message, f"{error.hint} {way_past}") from None
 
 
 def check_data(lost: Counter[str], drop_data: bool, auto_would_help: bool, dialect: Dialect) -> list[str]:
     if not lost:
         return []
-    kinds = ", ".join(f"{count} {kind}" for kind, count in lost.most_common())
-    what = f"the data of {kinds} to Minecraft {release_name(dialect.data_version)}"
+    what = f"the data of {_counted(lost)} to Minecraft {release_name(dialect.data_version)}"
     if drop_data:
-        return [f"This placer cannot carry {what}; those blocks are placed empty."]
+        return [f"This placer cannot carry {what}; such blocks are placed empty, and entities not at all."]
     instead = "Use --placer auto, which has the server upgrade it, or pass" if auto_would_help else "Pass"
     raise RefusedError(
         f"This placer cannot carry {what}: it is in another version's format, or too long for a command.",
@@ -122,6 +145,9 @@ def _check_protection(job: Job, journal: Journal, data_version: int, rules: Poli
     goal = goal_of(job, journal, data_version)
     for tile in goal.tiles():
         target = goal.aim(tile, journal.builds.holding(job.build or "", tile.key)).target
+        target = replace(target, entities=goal.entity_aim(tile, HeldEntities()).target).within(
+            tile.with_margin
+        )
         for what, areas in zones:
             policy.check_unprotected(areas, what, tile.key.dimension, target)
 
@@ -135,8 +161,36 @@ def _protected_zones(job: Job, journal: Journal, rules: Policy) -> Iterator[tupl
             yield f"the protected build {name!r}", (Area(start=low, end=high, dimension=dimension),)
 
 
-def _around(boxes: Iterable[Box]) -> Box:
-    first, *others = boxes
-    for box in others:
-        first = first.joined(box)
-    return first
+def _is_known(session: Session, state: str) -> bool:
+    """A newer or modded server knows more than our table, so it has the last word."""
+    return registry(session.dialect.data_version).knows(state) or queries.knows_state(session, state)
+
+
+def _check_placer(routes: Routes) -> None:
+    if routes.name == "template" and not routes.has_templates:
+        too_old = not routes.session.dialect.has_templates
+        cause = "it is older than 1.19" if too_old else "the world's `generated` folder is not writable"
+        raise SetupError(f"The template placer cannot work on this server: {cause}.", "Use --placer auto.")
+    if routes.name == "worldedit" and routes.worldedit is None:
+        raise SetupError(
+            "The worldedit placer needs WorldEdit 7.3 or later, or FastAsyncWorldEdit, on Paper, "
+            "answering in English and with a folder that mcmason can write to.",
+            "Use --placer auto.",
+        )
+
+
+def _physics_warnings(loose: Counter[str], open_fluid: int, routes: Routes) -> Iterator[str]:
+    if routes.session.dialect.has_strict:
+        return
+    if routes.worldedit is None:
+        yield "Before 1.21.5 placing sets off physics: fences, stairs and the like take the game's shape."
+    if loose:
+        fate = "may break later" if routes.worldedit else "are left out"
+        yield f"These have nothing to hold them, and {fate}: {_counted(loose)}."
+    if open_fluid:
+        yield f"Water or lava at the edge of the build flows out unless the land holds it: {open_fluid:,} cells."
+
+
+def _counted(kinds: Counter[str]) -> str:
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common(_MOST_LISTED))
+    return listed + (f" and {len(kinds) - _MOST_LISTED:,} other kinds" if len(kinds) > _MOST_LISTED else "")

@@ -1,7 +1,7 @@
 """Volumes as stored bytes. Part of the journal's format: any change needs a migration.
 
-A blob is zlib over one or more of: two little-endian u32 lengths, a JSON header, the block entities
-as NBT, then the cells as little-endian u16 in y, z, x order.
+A blob is zlib over one or more of: two little-endian u32 lengths, a JSON header, the data of block
+entities and entities as NBT, then the cells as little-endian u16 in y, z, x order.
 """
 
 import json
@@ -12,7 +12,7 @@ import nbtlib
 import numpy as np
 
 from mcmason import nbt
-from mcmason.volume import BlockEntity, Volume
+from mcmason.volume import BlockEntity, Entity, Volume
 
 _LENGTHS = struct.Struct("<II")
 
@@ -28,9 +28,11 @@ def pack(*volumes: Volume) -> bytes:
             "palette": volume.palette,
             "data_version": volume.data_version,
             "block_entities": [(*at, entity.id, entity.data_version) for at, entity in entities],
+            "entities": [(each.id, each.position, each.cell, each.data_version) for each in volume.entities],
         }
         head = json.dumps(header, separators=(",", ":")).encode()
-        data = nbt.dumps(nbtlib.Compound({str(index): each.data for index, (_, each) in enumerate(entities)}))
+        tags = [*(each.data for _, each in entities), *(each.data for each in volume.entities)]
+        data = nbt.dumps(nbtlib.Compound({str(index): tag for index, tag in enumerate(tags)}))
         parts.append(packer.compress(_LENGTHS.pack(len(head), len(data)) + head + data))
         parts.append(packer.compress(np.ascontiguousarray(volume.cells, "<u2").data))
     return b"".join([*parts, packer.flush()])
@@ -50,7 +52,10 @@ def unpack(blob: bytes) -> list[Volume]:
             for index, (x, y, z, kind, version) in enumerate(header["block_entities"])
         }
         cells = cells.astype(np.uint16).reshape(header["shape"])
-        volumes.append(
-            Volume(tuple(header["origin"]), tuple(header["palette"]), cells, header["data_version"], entities)
+        loose = tuple(
+            Entity(kind, tuple(position), tuple(cell), data[str(index)], version)
+            for index, (kind, position, cell, version) in enumerate(header["entities"], len(entities))
         )
+        origin, palette = tuple(header["origin"]), tuple(header["palette"])
+        volumes.append(Volume(origin, palette, cells, header["data_version"], entities, loose))
     return volumes

@@ -1,12 +1,13 @@
-"""The settings that jobs obey: the `[policy]`, `[timing]` and `[history]` tables."""
+"""The settings that jobs obey: the `[policy]`, `[timing]`, `[load]` and `[history]` tables."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from mcmason.errors import InputError
-from mcmason.server import OVERWORLD, dimension_id
+from mcmason.server import OVERWORLD, Speed, dimension_id
 from mcmason.volume import Box, Position
 
 _WORLD_EDGE = 30_000_000
@@ -73,6 +74,23 @@ class Timing(Table):
     """How long a job waits for a player to step out of its way, before it is refused."""
 
 
+class Load(Table):
+    speed: Speed = "normal"
+    """How much of each tick a job may take while players are online."""
+    template_budget_cells: int = Field(4_000_000, ge=0)
+    """The cells of templates that one run of the server may be given to cache."""
+    paused_chunks: int = Field(4096, ge=512)
+    """The chunks that a paused server may be made to load, since it unloads none."""
+
+
 class Retention(Table):
     keep_days: float | None = Field(None, ge=0)
     max_megabytes: float | None = Field(None, ge=0)
+
+
+@dataclass(frozen=True)
+class Rules:
+    policy: Policy
+    timing: Timing
+    load: Load
+    retention: Retention

@@ -27,15 +27,15 @@ class Control:
         self._journal, self._job, self._stopping, self._listener = journal, job, stopping, listener
         self._progress = Progress(job=job, step="queued", fraction=0)
         self._checked_at = self._reported_at = 0.0
-        self.committed = any(change.phase == "open" for change in journal.changes.of_job(job).values())
+        self.warnings: list[str] = []
+        self.committed = journal.changes.any_open(job)
         """Commands may be out, so a cancelled job must still read back before it ends."""
 
     def report(self, step: Any, fraction: float = 0) -> None:
         now = time.monotonic()
         if step != self._progress.step or now - self._reported_at > _REPORT_SECONDS:
-            self._progress = Progress(
-                job=self._job, step=step, fraction=max(fraction, self._progress.fraction)
-            )
+            fraction = max(fraction, self._progress.fraction)
+            self._progress = Progress(job=self._job, step=step, fraction=fraction, warnings=self.warnings)
             self._reported_at = now
             self._journal.jobs.update(self._job, progress=self._progress)
             self._listener(self._progress)

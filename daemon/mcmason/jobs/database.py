@@ -77,7 +77,8 @@ class Database:
         if version > len(MIGRATIONS):
             self.close()
             raise SetupError(
-                f"{self.path} was written by a newer mcmason (schema {version}; this one knows {len(MIGRATIONS)}).",
+                f"{self.path} was written by a newer mcmason "
+                f"(schema {version}; this one knows {len(MIGRATIONS)}).",
                 "Upgrade mcmason. The journal has not been touched.",
             )
         if version == 0:
@@ -109,7 +110,7 @@ class Database:
 
 
 def _refuse_foreign_folder(folder: Path) -> None:
-    """Files made by root in the server's folder would lock out the daemon, which runs as the server's user."""
+    """Files that root makes there would lock out the daemon, which runs as the server's user."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     owner = nearest.stat().st_uid
     if hasattr(os, "geteuid") and os.geteuid() == 0 and owner != 0:

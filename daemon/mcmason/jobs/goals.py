@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from mcmason.jobs.changes import Change
+from mcmason.jobs.entity_work import EntityAim, HeldEntities
 from mcmason.jobs.holdings import Holding
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.queue import Job
 from mcmason.jobs.tiles import Tile, merged
 from mcmason.plan import Overwrite, Verdict, compare, item_cells
-from mcmason.volume import Mask, Volume
+from mcmason.plan.entities import label
+from mcmason.volume import Entity, Mask, Volume
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class Goal(Protocol):
     def aim(self, tile: Tile, held: str | None) -> Aim:
         """`held` is the build's holding as the job found it."""
 
+    def entity_aim(self, tile: Tile, held: HeldEntities) -> EntityAim: ...
+
+    def has_entities(self) -> bool: ...
+
     def holding_after(self, tile: Tile, held: str | None, outcome: Outcome) -> Holding: ...
 
 
@@ -62,6 +69,13 @@ class _Standing:
     def aim(self, tile: Tile, held: str | None) -> Aim:
         ground, left = Holding.load(self._journal.blobs, held, tile.box, self._version)
         return Aim(ground.under(self._claim(tile)), left)
+
+    def entity_aim(self, tile: Tile, held: HeldEntities) -> EntityAim:
+        claimed = self._claim(tile).entities if self.has_entities() else ()
+        return EntityAim((*claimed, *held.displaced), held.placed)
+
+    def has_entities(self) -> bool:
+        return _has_entities(self._job, self._journal)
 
     def holding_after(self, tile: Tile, held: str | None, outcome: Outcome) -> Holding:
         ground, left = Holding.load(self._journal.blobs, held, tile.box, self._version)
@@ -91,10 +105,12 @@ class _Reverted:
         # Naming a job again looks at all its cells, which a restored backup may have brought back.
         # With --force after conflicts, only those conflicts are meant.
         last = journal.jobs.latest_run(job.id, root.id)
-        self._again = job.order.job is not None and not (job.order.force and last and last.state != "verified")
+        self._again = job.order.job is not None and not (
+            job.order.force and last and last.state != "verified"
+        )
 
     def tiles(self) -> list[Tile]:
-        return merged(change.tile for change in self._changes.values())
+        return merged(map(self._reach, self._changes.values()))
 
     def aim(self, tile: Tile, held: str | None) -> Aim:
         target = expected = Volume.unset(tile.box, self._version)
@@ -114,6 +130,25 @@ class _Reverted:
         containers = item_cells(target)
         given_back = (containers & reverted) | self._given_back(tile, containers, latest)
         return Aim(target, expected.under(target.only(given_back)))
+
+    def entity_aim(self, tile: Tile, held: HeldEntities) -> EntityAim:
+        target: dict[str, Entity] = {}
+        expected: dict[str, Entity] = {}
+        for change, backward in self._journal.changes.of_family(self._root.id, tile.key):
+            if change.job == self._job.id:
+                continue
+            added, removed = self._journal.blobs.entities(change.after)
+            for tag in map(label, (*added, *removed)):
+                target.pop(tag, None)  # put back once only, or its items could be copied
+                if backward != self._job.backward or not self._again:
+                    expected.pop(tag, None)
+            if backward != self._job.backward:
+                target |= {label(each): each for each in removed}
+                expected |= {label(each): each for each in added}
+        return EntityAim(tuple(target.values()), tuple(expected.values()))
+
+    def has_entities(self) -> bool:
+        return _has_entities(self._root, self._journal)
 
     def holding_after(self, tile: Tile, held: str | None, outcome: Outcome) -> Holding:
         change, blobs = self._changes[tile.key], self._journal.blobs
@@ -146,5 +181,16 @@ class _Reverted:
                 open_question = open_question & ~after.is_set
         return given
 
+    def _reach(self, change: Change) -> Tile:
+        """With the part of its margin that the job damaged."""
+        if change.after and (change.findings is None or change.findings.damage.count):
+            return Tile(change.tile.key, self._journal.blobs.get(change.after)[0].box)
+        return change.tile
+
     def _load(self, digest: str, tile: Tile) -> Volume:
         return self._journal.blobs.get(digest, self._version)[0].within(tile.box)
+
+
+def _has_entities(job: Job, journal: Journal) -> bool:
+    revisions = filter(None, (job.revision_before, job.revision_after))
+    return any(journal.builds.revision(each).details.has_entities for each in revisions)

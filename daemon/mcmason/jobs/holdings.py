@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mcmason.jobs.blobs import Blobs
+from mcmason.jobs.entity_work import HeldEntities, carrying
 from mcmason.plan import Verdict
 from mcmason.volume import Box, Mask, Volume
 
@@ -25,9 +26,10 @@ class Holding(NamedTuple):
     def without(self, mask: Mask) -> Holding:
         return Holding(self.ground.only(~mask), self.left.only(~mask))
 
-    def cropped(self) -> Holding | None:
-        box = self.left.bounds(self.left.is_set)
-        return box and Holding(self.ground.within(box), self.left.within(box))
+    def stored(self, entities: HeldEntities, tile_box: Box) -> Holding | None:
+        """As small as it can be kept, or None if nothing is held."""
+        box = tile_box if any(entities) else self.left.bounds(self.left.is_set)
+        return box and Holding(*map(carrying, (self.ground.within(box), self.left.within(box)), entities))
 
 
 def as_left(target: Volume, seen: Volume, verdict: Verdict) -> Volume:

@@ -50,6 +50,16 @@ class Journal:
     def drop_marks(self, dimension: str, chunks: set[Chunk]) -> None:
         self._for_each_mark("DELETE FROM marks WHERE dimension = ? AND x = ? AND z = ?", dimension, chunks)
 
+    def template_cells(self, run: str) -> int:
+        self.database.rows("DELETE FROM templates WHERE run != ?", run)
+        return int(self.database.value("SELECT total(cells) FROM templates"))
+
+    def has_template(self, run: str, name: str) -> bool:
+        return bool(self.database.value("SELECT 1 FROM templates WHERE name = ? AND run = ?", name, run))
+
+    def add_template(self, run: str, name: str, cells: int) -> None:
+        self.database.rows("INSERT OR REPLACE INTO templates VALUES (?, ?, ?)", name, run, cells)
+
     def _for_each_mark(self, sql: str, dimension: str, chunks: set[Chunk]) -> None:
         with self.transaction():
             for chunk in chunks:

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from mcmason.jobs.config import Policy
 from mcmason.jobs.results import JobKind
-from mcmason.server import Guard, PlacerName
+from mcmason.server import Guard, PlacerName, Speed
 from mcmason.volume import Box, Position
 
 Front = Literal["api", "cli", "mcp", "folder"]
@@ -25,6 +25,10 @@ class Order(BaseModel):
     """The dry run that this job applies."""
     placer: PlacerName = "auto"
     guard: Guard = "auto"
+    speed: Speed | None = None
+    """None for the writer's own setting."""
+    skip_unknown: bool = False
+    clear_drops: bool = False
     named: bool = False
     """The name was chosen, not taken from the file's."""
     move: bool = False
@@ -50,4 +54,5 @@ class RevisionDetails(BaseModel):
     dimension: str
     at: Position
     box: Box
+    has_entities: bool = False
     drop_data: bool = False

@@ -21,7 +21,7 @@ _JSON_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
 def check_allowed(policy: Policy, dimension: str, volume: Volume) -> None:
     if (
         policy.allowed_areas
-        and (outside := volume.is_set & ~_inside(policy.allowed_areas, dimension, volume)).any()
+        and (outside := _used(volume) & ~_inside(policy.allowed_areas, dimension, volume)).any()
     ):
         raise RefusedError(
             f"{_first(volume, outside)} in {dimension} is outside the areas where building is allowed.",
@@ -30,7 +30,7 @@ def check_allowed(policy: Policy, dimension: str, volume: Volume) -> None:
 
 
 def check_unprotected(areas: tuple[Area, ...], what: str, dimension: str, volume: Volume) -> None:
-    if areas and (touched := volume.is_set & _inside(areas, dimension, volume)).any():
+    if areas and (touched := _used(volume) & _inside(areas, dimension, volume)).any():
         raise RefusedError(
             f"{_first(volume, touched)} in {dimension} is inside {what}.",
             "Choose another position, or ask the owner to change the policy.",
@@ -53,10 +53,12 @@ def check_runs_no_commands(volume: Volume) -> None:
     """A file that could run commands would make whoever dropped it an operator."""
     found = volume.where(lambda state: bool(_COMMAND_HOLDER.fullmatch(state)))
     found |= volume.mask_of(at for at, entity in volume.block_entities.items() if _runs_commands(entity.data))
-    if found.any():
-        (at,) = volume.positions(found, 1)
+    culprits = [(volume.state_at(at), at) for at in volume.positions(found, 1)]
+    culprits += [(each.id, each.cell) for each in volume.entities if _runs_commands(each.data)]
+    if culprits:
+        what, at = culprits[0]
         raise RefusedError(
-            f"The {short_name(volume.state_at(at))} at {format_position(at)} can run commands as an operator.",
+            f"The {short_name(what)} at {format_position(at)} can run commands as an operator.",
             "If you trust the file, pass --allow-commands or set policy.allow_commands in mcmason.toml.",
         )
 
@@ -71,6 +73,10 @@ def _runs_commands(tag: Any) -> bool:
     # Older text is JSON inside a string, which the game parses leniently and which can hide behind escapes.
     text = _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)), tag).replace("\\", "")
     return "run_command" in text.lower() or bool(_COMMAND_HOLDER.fullmatch(text))
+
+
+def _used(volume: Volume) -> Mask:
+    return volume.is_set | volume.mask_of(each.cell for each in volume.entities)
 
 
 def _inside(areas: tuple[Area, ...], dimension: str, volume: Volume) -> Mask:

@@ -28,7 +28,8 @@ _UNUSED_BLOBS = """
 DELETE FROM blobs WHERE digest NOT IN (
     SELECT volume FROM revision_tiles UNION SELECT holding FROM holdings
     UNION SELECT coalesce(before, '') FROM job_tiles UNION SELECT coalesce(after, '') FROM job_tiles
-    UNION SELECT coalesce(held_before, '') FROM job_tiles UNION SELECT coalesce(held_after, '') FROM job_tiles)
+    UNION SELECT coalesce(held_before, '') FROM job_tiles
+    UNION SELECT coalesce(held_after, '') FROM job_tiles)
 """
 
 

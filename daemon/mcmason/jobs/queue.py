@@ -53,11 +53,10 @@ class Jobs:
     def with_key(self, request_key: str) -> Job | None:
         return self._first("request_key = ?", request_key)
 
-    def pending(self) -> list[Job]:
-        return [_job(row) for row in self._db.rows(f"SELECT * FROM jobs WHERE {PENDING} ORDER BY id")]
-
-    def next_pending(self) -> Job | None:
-        return self._first(f"{PENDING} ORDER BY admitted DESC, id")
+    def pending(self, limit: int = -1) -> list[Job]:
+        """In the order in which they will run."""
+        rows = self._db.rows(f"SELECT * FROM jobs WHERE {PENDING} ORDER BY admitted DESC, id LIMIT ?", limit)
+        return list(map(_job, rows))
 
     def any_untried(self) -> bool:
         return self._first(f"{PENDING} AND error IS NULL AND state = 'queued'") is not None
@@ -67,7 +66,7 @@ class Jobs:
         return self._first("undone = ? AND last_in_family IS NOT NULL ORDER BY last_in_family DESC", undone)
 
     def latest_run(self, before: int, root: int | None = None) -> Job | None:
-        """The last job before `before` that got to look at the world, or the last such undo or redo of `root`."""
+        """The last job before `before` that got to look at the world; given `root`, in its family."""
         return self._first(
             "id < ? AND state IN ('verified', 'conflicts', 'failed', 'cancelled') AND admitted"
             " AND (?2 IS NULL OR root = ?2) ORDER BY id DESC",

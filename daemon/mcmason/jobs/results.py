@@ -38,6 +38,8 @@ class Progress(BaseModel):
     step: Literal["queued", "checking", "reading", "waiting", "placing", "verifying"]
     fraction: float
     """From 0 to 1 over the whole job."""
+    warnings: list[str] = []
+    """What will not be kept, known once the job has been checked and before anything is placed."""
 
 
 class CellNote(BaseModel):
@@ -45,6 +47,7 @@ class CellNote(BaseModel):
     expected: str
     found: str
     """Equal to `expected` where only the block's contents differ."""
+    reason: str = ""
 
 
 class Cells(BaseModel):
@@ -52,20 +55,38 @@ class Cells(BaseModel):
 
     count: int = 0
     first: list[CellNote] = []
+    reasons: dict[str, int] = {}
+    """For a job's cells, all of them by cause."""
 
     @classmethod
-    def of(cls, expected: Volume, found: Volume, mask: Mask) -> Cells:
-        first = expected.positions(mask, _LISTED_CELLS)
-        notes = [CellNote(at=at, expected=expected.state_at(at), found=found.state_at(at)) for at in first]
-        return cls(count=int(np.count_nonzero(mask)), first=notes)
+    def of(cls, expected: Volume, found: Volume, mask: Mask, reason: str = "") -> Cells:
+        if not (count := int(np.count_nonzero(mask))):
+            return cls()
+        notes = [
+            CellNote(at=at, expected=expected.state_at(at), found=found.state_at(at), reason=reason)
+            for at in expected.positions(mask, _LISTED_CELLS)
+        ]
+        return cls(count=count, first=notes, reasons={reason: count} if reason else {})
+
+    @classmethod
+    def listing(cls, notes: list[CellNote]) -> Cells:
+        return cls(count=len(notes), first=notes[:_LISTED_CELLS], reasons=Counter(n.reason for n in notes))
 
     def __add__(self, other: Cells) -> Cells:
-        return Cells(count=self.count + other.count, first=(self.first + other.first)[:_LISTED_CELLS])
+        if not other.count:
+            return self
+        return Cells(
+            count=self.count + other.count,
+            first=(self.first + other.first)[:_LISTED_CELLS],
+            reasons=Counter(self.reasons) + Counter(other.reasons),
+        )
 
 
 class Findings(BaseModel):
     changed: int = 0
     """Cells that the job changed, or that a plan would change."""
+    entities: int = 0
+    """Entities that it placed or removed."""
     repaired: int = 0
     """Cells that had to be sent again."""
     drift: int = 0

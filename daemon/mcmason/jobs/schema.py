@@ -37,10 +37,12 @@ CREATE TABLE job_tiles (
     PRIMARY KEY (job, dimension, x, z));
 CREATE INDEX job_tiles_by_place ON job_tiles (dimension, x, z, job);
 
-CREATE TABLE marks (dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, PRIMARY KEY (dimension, x, z));
+CREATE TABLE marks (
+    dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, PRIMARY KEY (dimension, x, z));
 CREATE TABLE errands (
     id INTEGER PRIMARY KEY AUTOINCREMENT, created_at REAL NOT NULL, tiles TEXT NOT NULL,
     done INTEGER NOT NULL DEFAULT 0, error TEXT);
+CREATE TABLE templates (name TEXT PRIMARY KEY, run TEXT NOT NULL, cells INTEGER NOT NULL);
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)
 """
 

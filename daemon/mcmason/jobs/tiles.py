@@ -1,7 +1,7 @@
 """Tiles, the unit in which jobs are stored, and batches, the tiles that share a flush."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mcmason.server import Chunks
@@ -34,6 +34,10 @@ class Tile(NamedTuple):
     def with_margin(self) -> Box:
         return self.box.grown(MARGIN)
 
+    def touches(self, other: "Tile") -> bool:
+        """Whether either's margin meets the other's."""
+        return self.key.dimension == other.key.dimension and bool(self.with_margin.overlap(other.with_margin))
+
     @property
     def columns(self) -> tuple[str, int, int, str]:
         """As the journal's `dimension, x, z, box`."""
@@ -65,12 +69,16 @@ def chunks_of(tiles: Iterable[Tile]) -> Chunks:
     return chunks
 
 
+def fits_one_batch(tiles: Sequence[Tile]) -> bool:
+    chunks, cells = sum(map(len, chunks_of(tiles).values())), sum(tile.box.cell_count for tile in tiles)
+    return chunks <= _CHUNKS_PER_BATCH and cells <= _CELLS_PER_BATCH
+
+
 def batches(tiles: Iterable[Tile]) -> Iterator[list[Tile]]:
     batch: list[Tile] = []
     for tile in tiles:
         larger = [*batch, tile]
-        too_wide = sum(map(len, chunks_of(larger).values())) > _CHUNKS_PER_BATCH
-        if batch and (too_wide or sum(each.box.cell_count for each in larger) > _CELLS_PER_BATCH):
+        if batch and not fits_one_batch(larger):
             yield batch
             larger = [tile]
         batch = larger

@@ -9,20 +9,19 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock
 
 from mcmason.errors import MasonError, SetupError, UnavailableError
-from mcmason.jobs.admission import resolve
-from mcmason.jobs.checks import check_height, check_job
-from mcmason.jobs.config import Policy, Retention, Timing
+from mcmason.jobs.checks import check_height
+from mcmason.jobs.company import company
+from mcmason.jobs.config import Retention, Rules
 from mcmason.jobs.control import CancelledError, Control, SuspendedError
-from mcmason.jobs.engine import Engine, placer_for
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.prune import prune
 from mcmason.jobs.queue import Job
-from mcmason.jobs.results import JobState, Problem, Progress
+from mcmason.jobs.results import PENDING_STATES, Problem, Progress
 from mcmason.jobs.stage import Stage
 from mcmason.jobs.tiles import Tile, batches
-from mcmason.server import ConnectionLostError, ServerFolder, Session, TemplateFolder
+from mcmason.jobs.turn import Turn, share_saves
+from mcmason.server import ConnectionLostError, Pacer, ServerFolder, Session
 from mcmason.server.log import SaveLog
-from mcmason.world import verifying_reader
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +30,8 @@ _PRUNE_SECONDS = 3600
 
 
 class Writer:
-    def __init__(
-        self, journal: Journal, server: ServerFolder, policy: Policy, timing: Timing, retention: Retention
-    ) -> None:
-        self._journal, self._server = journal, server
-        self._policy, self._timing, self._retention = policy, timing, retention
+    def __init__(self, journal: Journal, server: ServerFolder, rules: Rules) -> None:
+        self._journal, self._server, self._rules = journal, server, rules
         self._log = SaveLog(server.log)
         self.lock = FileLock(journal.database.folder / "writer.lock")
         self.stopping = threading.Event()
@@ -49,11 +45,11 @@ class Writer:
             for errand, tiles in errands.items():
                 self._journal.errands.finish(errand, self._run_errand(tiles))
             return True
-        job = None if self._journal.paused else self._journal.jobs.next_pending()
-        if job is None:
+        if self._journal.paused or not (pending := self._journal.jobs.pending(2)):
             return False
         try:
-            self._run(job, Control(self._journal, job.id, self.stopping, listener))
+            if len(pending) == 1 or not self._run_together(listener):
+                self._run(pending[0], listener)
         except (UnavailableError, SetupError) as error:
             self._put_off(error)
             raise
@@ -66,71 +62,32 @@ class Writer:
             with self._stage() as stage:
                 stage.release()
 
-    def _run(self, job: Job, control: Control) -> None:
-        jobs = self._journal.jobs
-        with self._journal.transaction():
-            if jobs.get(job.id).state == "cancelled":
-                return
-            jobs.update(job.id, state="running", error=None)
-        try:
-            self._persist(
-                lambda stage: self._attempt(jobs.get(job.id), stage, control), control.while_waiting
-            )
-            self._finish(jobs.get(job.id))
-        except SuspendedError:
-            jobs.update(job.id, state="queued", progress=None)
-        except CancelledError:
-            jobs.finish(job.id, "cancelled")
-        except (UnavailableError, SetupError):
-            raise
-        except MasonError as error:
-            jobs.finish(
-                job.id, "failed" if self._journal.changes.begun(job.id) else "refused", Problem.of(error)
-            )
-        except Exception as error:
-            logger.exception("job %d met a bug", job.id)
-            hint = f"Please report it. `mcmason undo {job.id}` takes back what the job did."
-            jobs.finish(job.id, "failed", Problem(type="bug", message=f"Unexpected {error!r}.", hint=hint))
-
-    def _attempt(self, job: Job, stage: Stage, control: Control) -> None:
-        journal, engine = self._journal, None
-        try:
-            if not job.admitted:
-                control.report("checking")
-                job = resolve(job, journal)
-                warnings = job.order.warnings + check_job(
-                    job, journal, stage, placer_for(job, stage), self._policy
-                )
-                journal.jobs.update(
-                    job.id, admitted=True, effort=job.effort.model_copy(update={"warnings": warnings})
-                )
-                job = journal.jobs.get(job.id)
-            engine = Engine(job, journal, stage, control, verifying_reader(stage.world))
-            engine.run()
-            stage.release()
-        finally:
-            effort = engine.effort(job.effort) if engine else job.effort
-            spent = {
-                "commands": effort.commands + stage.session.sent,
-                "flushes": effort.flushes + stage.flushes,
-            }
-            journal.jobs.update(job.id, effort=effort.model_copy(update=spent))
-
-    def _finish(self, job: Job) -> None:
-        result = self._journal.jobs.result(job.id)
-        state: JobState = (
-            "failed" if result.faults.count else "conflicts" if result.conflicts.count else "verified"
+    def _run(self, job: Job, listener: Callable[[Progress], None]) -> None:
+        turn = Turn(
+            job.id, self._journal, self._rules, Control(self._journal, job.id, self.stopping, listener)
         )
-        error = None
-        if result.faults.count:
-            message = f"{result.faults.count:,} cells did not land, even after repair."
-            error = Problem(
-                type="not_verified", message=message, hint=f"`mcmason undo {job.id}` takes the job back."
-            )
-        with self._journal.transaction():
-            self._journal.jobs.finish(job.id, "planned" if job.order.dry_run else state, error)
-            if job.root and state != "failed":
-                self._journal.jobs.update(job.root, undone=job.backward)
+        if turn.claim():
+            with turn.ending():
+                self._persist(turn.run, turn.control.while_waiting)
+
+    def _run_together(self, listener: Callable[[Progress], None]) -> bool:
+        """Returns whether any job ended. One that meets trouble here gets its own turn, and its error."""
+        jobs, tiles = company(self._journal)
+        if len(jobs) < 2:
+            return False
+        turns = [
+            Turn(job.id, self._journal, self._rules, Control(self._journal, job.id, self.stopping, listener))
+            for job in jobs
+        ]
+        try:
+            with self._stage(turns[0].control.while_waiting) as stage:
+                share_saves(turns, tiles, stage)
+        except (MasonError, SuspendedError, CancelledError) as error:
+            logger.debug("Jobs go on one by one after %r", error)
+        finally:
+            for turn in turns:
+                turn.give_back()
+        return self._journal.jobs.get(jobs[0].id).state not in PENDING_STATES
 
     def _put_off(self, error: MasonError) -> None:
         jobs = self._journal.jobs
@@ -182,7 +139,7 @@ class Writer:
                     deadline = None  # it got somewhere, so this is a new outage
                 retries += connected and not lost
                 if deadline is None and (lost or connected):
-                    deadline, delay = time.monotonic() + self._timing.patience_seconds, 0.05
+                    deadline, delay = time.monotonic() + self._rules.timing.patience_seconds, 0.05
                 if deadline is None or time.monotonic() >= deadline or retries > _RETRIES_WHILE_CONNECTED:
                     raise
                 logger.warning("%s Trying again.", error.message)
@@ -193,22 +150,23 @@ class Writer:
     @contextmanager
     def _stage(self, while_waiting: Callable[[], None] | None = None) -> Iterator[Stage]:
         address, world = self._server.address(), self._server.world()
-        with Session(address, world.data_version()) as session:
+        pacer = Pacer(self._rules.load.speed, self._journal.note("pace"))
+        with Session(address, world.data_version(), pacer) as session:
             facts = {"flavor": session.dialect.flavor, "data_version": session.dialect.data_version}
             self._journal.set_note("server", facts)
-            TemplateFolder(world.path, session.dialect).clear()
-            stage = Stage(
-                session, world, self._log, self._journal, self._timing, while_waiting or self._check_stopping
-            )
+            waiting = while_waiting or self._check_stopping
+            stage = Stage(session, self._server, self._log, self._journal, self._rules, waiting)
+            stage.templates.clear()
             try:
                 yield stage
             except Exception:
                 with suppress(MasonError):  # the ledger keeps them for the next try
                     stage.abandon()
                 raise
+            self._journal.set_note("pace", pacer.samples)
 
     def _prune_when_due(self) -> None:
         due = time.time() - (self._journal.note("pruned_at") or 0) > _PRUNE_SECONDS
-        if due and self._retention != Retention():
-            prune(self._journal, self._retention)
+        if due and self._rules.retention != Retention():
+            prune(self._journal, self._rules.retention)
             self._journal.set_note("pruned_at", time.time())

@@ -41,7 +41,6 @@ def read_entity(tag: Compound, data_version: int, by: Cell = (0, 0, 0)) -> Entit
         return None
     position = (stored[0] + by[0], stored[1] + by[1], stored[2] + by[2])
     data = _without_position(tag, kind)
-    del data["id"]
     way = facing(kind, data, data_version)
     position, cell = hung(kind, data, position, way) if way else (position, cell_of(position))
     return EntityParts(kind, position, cell, data, data_version)
@@ -70,8 +69,10 @@ def passengers(data: Compound) -> list[tuple[str, Compound]]:
 
 
 def _without_position(tag: Compound, kind: str) -> Compound:
-    dropped = ("Pos", "Passengers", *((*_TILE_KEYS, "block_pos") if kind in ATTACHED else ()))
+    dropped = ("id", "Pos", "Passengers", *((*_TILE_KEYS, "block_pos") if kind in ATTACHED else ()))
     data = Compound({key: each for key, each in tag.items() if key not in dropped})
     if riders := passengers(tag):
-        data["Passengers"] = List[Compound](_without_position(rider, its_kind) for its_kind, rider in riders)
+        data["Passengers"] = List[Compound](
+            Compound(_without_position(rider, its_kind), id=String(its_kind)) for its_kind, rider in riders
+        )
     return data

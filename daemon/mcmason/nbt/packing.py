@@ -24,8 +24,24 @@ def unpack_indices(
     return cells
 
 
+def pack_spanning(cells: NDArray[np.uint16], bits: int, table: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """The longs that hold `table[cell]` for each cell, with no padding."""
+    longs = np.zeros(longs_needed(len(cells), bits, spanning=True), np.uint64)
+    _pack(cells, bits, table, longs)
+    return longs.view(np.int64)
+
+
 def outside_palette(index: int) -> NbtError:
     return NbtError(f"a block has the index {index}, which is not in its palette")
+
+
+@kernel
+def _pack(cells: NDArray[np.uint16], bits: int, table: NDArray[np.uint16], longs: NDArray[np.uint64]) -> None:
+    for cell in range(len(cells)):
+        index, word, shift = np.uint64(table[cells[cell]]), cell * bits // 64, cell * bits % 64
+        longs[word] |= index << np.uint64(shift)
+        if shift + bits > 64:
+            longs[word + 1] |= index >> np.uint64(64 - shift)
 
 
 @kernel

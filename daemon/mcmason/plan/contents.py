@@ -78,6 +78,13 @@ def meaning(entity: BlockEntity | None, detailed: bool = True) -> dict[str, Any]
     """What a block entity holds. Without `detailed`, only what can be compared across versions."""
     if entity is None or not entity.data:
         return {}
+    if detailed not in entity.memo:
+        entity.memo[detailed] = _meaning(entity, detailed)
+    found: dict[str, Any] = entity.memo[detailed]
+    return found
+
+
+def _meaning(entity: BlockEntity, detailed: bool) -> dict[str, Any]:
     data, version = plain(entity.data), entity.data_version
     if not isinstance(data, dict):
         return {}
@@ -140,6 +147,13 @@ def format_differs(entity: BlockEntity, data_version: int) -> bool:
 
 
 def _telling_keys(entity: BlockEntity) -> list[str]:
+    if "telling" not in entity.memo:
+        entity.memo["telling"] = _find_telling_keys(entity)
+    keys: list[str] = entity.memo["telling"]
+    return keys
+
+
+def _find_telling_keys(entity: BlockEntity) -> list[str]:
     keys = [key for key, tag in entity.data.items() if key not in _BOOKKEEPING and _says_something(tag)]
     if any(key in _SIGN_KEYS for key in keys) and not any(_sign(plain(entity.data), entity.data_version)):
         return [key for key in keys if key not in _SIGN_KEYS]

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmason.blocks import short_name
-from mcmason.plan.compare import by_pair, compare, touching
+from mcmason.plan.compare import by_pair, compare, same_blocks, touching
 from mcmason.plan.contents import holds_items, item_totals, meaning
 from mcmason.plan.cover import Sweep
+from mcmason.plan.ordering import is_fragile
+from mcmason.plan.pieces import is_wet
+from mcmason.plan.support import Nature, is_a
 from mcmason.volume import Mask, Volume
 
 _MOVES_ITEMS = ("hopper", "dropper", "crafter")
@@ -36,11 +39,13 @@ def judge(
     sweeps: Sequence[Sweep],
     landed: Mask,
     alone: bool,
+    physics: bool = False,
 ) -> Verdict:
     """All volumes cover one box.
 
     `landed` cells are taken to have been written, so that a difference there is someone's doing.
     `alone` says that no player can have emptied a container since it was placed.
+    With `physics`, the game itself may have broken a block or let water in.
     """
     result = compare(target, seen)
     if not result.inexact.any():
@@ -55,6 +60,8 @@ def judge(
     suspect &= off
     faults = untouched | _only_waterlogged(target, seen, suspect) | _swept(before, seen, suspect, sweeps)
     faults |= _arrived_blank(target, seen, suspect & result.contents, alone)
+    if physics:
+        faults |= _by_physics(target, before, seen, result.wrong & ~landed, written, alone)
     return Verdict(faults, off & ~faults, (result.drift | passed_on) & ~faults, untouched)
 
 
@@ -64,6 +71,16 @@ def _passed_on_by_hoppers(target: Volume, seen: Volume, contents: Mask) -> Mask:
     places = target.positions(moved)
     sent, found = (item_totals(volume.block_entities.get(at) for at in places) for volume in (target, seen))
     return moved if sent and sent == found else np.zeros_like(moved)
+
+
+def _by_physics(
+    target: Volume, before: Volume, seen: Volume, wrong: Mask, written: Mask, alone: bool
+) -> Mask:
+    loose = target.where(is_fragile) | (written & (before.where(is_fragile) | before.where(is_wet)))
+    gone = is_a(seen, Nature.AIR) & loose
+    flooded = is_a(seen, Nature.FLUID) & (written | loose)
+    fallen_in = is_a(seen, Nature.FALLING) & written & alone
+    return wrong & (gone | flooded | fallen_in | same_blocks(target, seen, wrong & written))
 
 
 def _only_waterlogged(target: Volume, seen: Volume, mask: Mask) -> Mask:

@@ -1,17 +1,21 @@
 """Bringing a volume to the orientation and the game version in which it is needed."""
 
-from dataclasses import replace
+import dataclasses
+from collections.abc import Mapping
 from typing import TypeVar
 
 import numpy as np
 
 from mcmason.blocks import (
     Mirror,
+    block_entity_type,
+    block_name,
     foreign_properties,
     format_state,
     likely_version,
     modernize,
     parse_state,
+    registry,
     turn_state,
 )
 from mcmason.plan.turn_entities import Turn, turned_entity
@@ -27,7 +31,7 @@ def turned(volume: Volume, quarter_turns: int, mirror: Mirror | None) -> Volume:
 
     moved = Turn(quarter_turns, mirror)
     cells = np.flip(volume.cells, 2 if mirror == "x" else 1) if mirror else volume.cells
-    return replace(
+    return dataclasses.replace(
         volume,
         origin=Box.between(moved(volume.box.low), moved(volume.box.high)).low,
         cells=np.rot90(cells, quarter_turns, axes=(2, 1)),
@@ -44,10 +48,10 @@ def with_true_version(volume: Volume) -> Volume:
 
     def restamped(each: _Stamped) -> _Stamped:
         # Data with a version of its own, as from a legacy file, really has that version.
-        return replace(each, data_version=version) if each.data_version == declared else each
+        return dataclasses.replace(each, data_version=version) if each.data_version == declared else each
 
     if version != declared:
-        volume = replace(
+        volume = dataclasses.replace(
             volume,
             data_version=version,
             block_entities={at: restamped(each) for at, each in volume.block_entities.items()},
@@ -61,7 +65,43 @@ def at_version(volume: Volume, data_version: int) -> Volume:
     if volume.data_version == data_version:
         return volume
     upgraded = volume.mapped(lambda state: modernize(state, volume.data_version, data_version))
-    return replace(upgraded, data_version=data_version)
+    return dataclasses.replace(upgraded, data_version=data_version)
+
+
+def replaced(volume: Volume, replace: Mapping[str, str]) -> Volume:
+    """With blocks swapped, all at once. Raises InputError for a malformed state or an impossible property.
+
+    A key is a name, or a state with some properties, and the one that names the most wins. Properties
+    that the new block shares carry over. A block entity stays only if the new block has the same type.
+    """
+    rules = [(parse_state(old), parse_state(new)) for old, new in replace.items()]
+    rules.sort(key=lambda rule: -len(rule[0][1]))
+    blocks, version = registry(volume.data_version), volume.data_version
+
+    def change(state: str) -> str:
+        name, properties = parse_state(state)
+        for (old_name, wanted), (new_name, given) in rules:
+            if old_name == name and wanted.items() <= properties.items():
+                known = blocks.blocks.get(new_name)
+                if known is None:  # nothing tells which properties it has
+                    return format_state(new_name, {**properties, **given} if new_name == name else given)
+                shared = {key: value for key, value in properties.items() if value in known.get(key, ())}
+                return blocks.complete(format_state(new_name, {**shared, **given}))
+        return state
+
+    def keeps_its_data(old: str, new: str) -> bool:
+        kind = block_entity_type(old, version)
+        return block_name(old) == block_name(new) or (
+            kind is not None and kind == block_entity_type(new, version)
+        )
+
+    changed = volume.mapped(change)
+    kept = {
+        at: entity
+        for at, entity in volume.block_entities.items()
+        if keeps_its_data(volume.state_at(at), changed.state_at(at))
+    }
+    return dataclasses.replace(changed, block_entities=kept)
 
 
 def _without_foreign(state: str, data_version: int) -> str:

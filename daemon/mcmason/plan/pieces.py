@@ -1,6 +1,6 @@
 """Cutting a write into pieces that one command can take, and keeping water out of dry blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -11,13 +11,13 @@ from mcmason.volume import Box, Mask, Volume, shifted
 _ALWAYS_WET = ("bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass")
 
 
-def pieces(write: Volume, most_cells: int) -> Iterator[Volume]:
-    """Parts of `write`, each cropped to at most `most_cells` set cells, lower parts first."""
+def pieces(write: Volume, size: Callable[[], int]) -> Iterator[Volume]:
+    """Parts of `write`, each cropped to at most `size()` set cells, which is asked anew for each."""
     mask = write.is_set
     box = write.bounds(mask)
     if box is None:
         return
-    count = int(np.count_nonzero(mask))
+    count, most_cells = int(np.count_nonzero(mask)), size()
     write, mask = write.within(box), mask[box.slices(write.box)]
     if count <= most_cells:
         yield write
@@ -31,7 +31,7 @@ def pieces(write: Volume, most_cells: int) -> Iterator[Volume]:
     upper = Box(shifted(box.low, (x, y, z)), box.high)
     x, y, z = (cut if index == along else box.size[index] for index in range(3))
     for part in (Box.sized(box.low, (x, y, z)), upper):
-        yield from pieces(write.within(part), most_cells)
+        yield from pieces(write.within(part), size)
 
 
 def is_wet(state: str) -> bool:

@@ -3,8 +3,10 @@
 from mcmason.server.dialect import OVERWORLD, Dialect, Flavor, dimension_id
 from mcmason.server.folder import Address, RconOverrides, ServerFolder
 from mcmason.server.marks import Chunks, Marks
-from mcmason.server.placer import REACH, Delivery, Guard, Placer, PlacerName
+from mcmason.server.pacing import Pacer, Speed
+from mcmason.server.placer import REACH, Delivery, Guard, Placer, ReplanError
 from mcmason.server.rcon import ConnectionLostError
+from mcmason.server.routes import PlacerName, Routes
 from mcmason.server.session import Session
 from mcmason.server.templates import TemplateFolder
 
@@ -19,11 +21,15 @@ __all__ = [
     "Flavor",
     "Guard",
     "Marks",
+    "Pacer",
     "Placer",
     "PlacerName",
     "RconOverrides",
+    "ReplanError",
+    "Routes",
     "ServerFolder",
     "Session",
+    "Speed",
     "TemplateFolder",
     "dimension_id",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from mcmason.blocks import AIR, AIRS, block_name
 from mcmason.server.dialect import xyz
-from mcmason.server.queries import count_blocks
+from mcmason.server.queries import count_blocks, holds
 from mcmason.server.session import Session
 from mcmason.volume import Box, Mask, Volume
 
@@ -22,7 +22,7 @@ def disagreements(session: Session, dimension: str, files: Volume, box: Box) -> 
     Counting non-air cells notices any block that was placed or broken; a few named cells notice
     another world of the same shape. Of a very large box, a random part is counted.
     """
-    parts = list(box.split(_LARGEST_COUNT))
+    parts = list(box.split(session.pacer.most("count", _LARGEST_COUNT)))
     solid, not_plain_air = (
         files.where(lambda state: state not in AIRS),
         files.where(lambda state: state != AIR),
@@ -43,5 +43,4 @@ def _samples_agree(session: Session, dimension: str, files: Volume, solid: Mask)
     chosen = np.zeros_like(solid)
     chosen.flat[np.random.default_rng().choice(cells, _SAMPLED_CELLS)] = True
     tests = [f"if block {xyz(at)} {block_name(files.state_at(at))[:100]}" for at in files.positions(chosen)]
-    # A chain answers nothing when an early test fails, and a leak can wipe one reply, so ask twice.
-    return any("Test passed" in session.run(dimension=dimension, condition=" ".join(tests)) for _ in range(2))
+    return holds(session, dimension, " ".join(tests))

@@ -29,9 +29,9 @@ def xyz(position: Position) -> str:
     return f"{position[0]} {position[1]} {position[2]}"
 
 
-def players_in(box: Box, spectators: bool = True) -> str:
+def selector(who: str, box: Box, *tests: str) -> str:
     (x, y, z), (dx, dy, dz) = box.low, (side - 1 for side in box.size)
-    return f"@a[x={x},y={y},z={z},dx={dx},dy={dy},dz={dz}{'' if spectators else ',gamemode=!spectator'}]"
+    return f"{who}[{','.join((f'x={x},y={y},z={z},dx={dx},dy={dy},dz={dz}', *tests))}]"
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ class Dialect:
     @property
     def has_strict(self) -> bool:
         return self.data_version >= 4325
+
+    @property
+    def can_pause(self) -> bool:
+        return self.data_version >= 4080
 
     @property
     def has_templates(self) -> bool:
@@ -57,6 +61,12 @@ class Dialect:
         if self.data_version >= 4671:
             return "max_block_modifications"
         return "commandModificationBlockLimit" if self.data_version >= 3337 else None
+
+    @property
+    def tick_time_question(self) -> str | None:
+        if self.data_version >= 3698:
+            return self.line("tick query")
+        return "mspt" if self.flavor == "paper" else None
 
     def usual_heights(self, dimension: str) -> tuple[int, int]:
         """The lowest and highest y, unless a data pack changes them."""

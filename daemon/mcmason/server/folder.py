@@ -58,7 +58,8 @@ class ServerFolder:
         except (FileNotFoundError, NotADirectoryError):
             raise SetupError(
                 f"There is no server.properties in {self.path}.",
-                "Point --server at the folder that the server runs in, or make one with `mcmason sandbox DIR`.",
+                "Point --server at the folder that the server runs in, "
+                "or make one with `mcmason sandbox DIR`.",
             ) from None
         except (OSError, ValueError) as error:
             raise SetupError(
@@ -91,6 +92,6 @@ class ServerFolder:
         if not path.is_dir():
             raise SetupError(
                 f"The world folder {path} is missing.",
-                "Check level-name in server.properties, and start the server once so that it makes the world.",
+                "Check level-name in server.properties, and start the server once to make the world.",
             )
         return WorldFolder(path)

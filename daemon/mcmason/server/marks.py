@@ -1,9 +1,10 @@
 """Force-loading that leaves the owner's marks alone, even across a crash."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from mcmason.errors import UnavailableError
+from mcmason.server.pacing import Load
 from mcmason.server.queries import forced_chunks
 from mcmason.server.session import Session
 from mcmason.volume import Chunk
@@ -13,8 +14,7 @@ Chunks = dict[str, set[Chunk]]
 
 _MOST_PER_COMMAND = 256
 # The server loads, or generates, every chunk of a command before it ticks again.
-_MOST_LOADED_AT_ONCE = 64
-_MOST_LOADED_BESIDE_PLAYERS = 8
+_MOST_AT_ONCE: dict[Load, int] = {"load": 256, "generate": 64}
 
 
 class MarkLedger(Protocol):
@@ -31,8 +31,11 @@ class Marks:
     The game stores marks with the world, so a crash brings back any whose removal was not saved.
     """
 
-    def __init__(self, session: Session, ledger: MarkLedger) -> None:
-        self._session, self._ledger = session, ledger
+    def __init__(
+        self, session: Session, ledger: MarkLedger, on_disk: Callable[[str, set[Chunk]], set[Chunk]]
+    ) -> None:
+        """`on_disk` picks out the chunks that need no generating."""
+        self._session, self._ledger, self._on_disk = session, ledger, on_disk
         self._held: Chunks | None = None
         self._released: Chunks = {}
 
@@ -40,9 +43,12 @@ class Marks:
     def unsaved(self) -> bool:
         return any(self._released.values())
 
+    def holds(self, wanted: Chunks) -> bool:
+        return wanted == self._held
+
     def hold(self, wanted: Chunks) -> bool:
         """Keep exactly `wanted` loaded, as far as our marks go. Returns whether that is a change."""
-        if wanted == self._held:
+        if self.holds(wanted):
             return False
         ours = self._ledger.marks()
         self._held = None
@@ -58,7 +64,6 @@ class Marks:
         self._released = {}
 
     def _hold(self, dimension: str, wanted: set[Chunk], ours: set[Chunk]) -> None:
-        most = _MOST_LOADED_BESIDE_PLAYERS if self._session.players_online else _MOST_LOADED_AT_ONCE
         self._released.pop(dimension, None)
         for _ in range(4):
             forced = forced_chunks(self._session, dimension)
@@ -67,19 +72,31 @@ class Marks:
                 self._released[dimension] = ours - wanted
                 return
             self._ledger.add_marks(dimension, missing)
-            for verb, chunks, size in (("remove", spare, _MOST_PER_COMMAND), ("add", missing, most)):
-                for (x0, z0), (x1, z1) in _rectangles(chunks, size):
-                    self._session.run(f"forceload {verb} {x0 * 16} {z0 * 16} {x1 * 16} {z1 * 16}", dimension)
+            self._send("remove", dimension, spare, None)
+            known = self._on_disk(dimension, missing) if self._session.pacer.careful else set()
+            self._send("add", dimension, known, "load")
+            self._send("add", dimension, missing - known, "generate")
         raise UnavailableError("The server does not act on `forceload`.", "Look for the reason in its log.")
 
+    def _send(self, verb: str, dimension: str, chunks: set[Chunk], load: Load | None) -> None:
+        pacer = self._session.pacer
+        size = (lambda: pacer.most(load, _MOST_AT_ONCE[load])) if load else lambda: _MOST_PER_COMMAND
+        for (x0, z0), (x1, z1) in _rectangles(chunks, size):
+            command, count = (
+                f"forceload {verb} {x0 * 16} {z0 * 16} {x1 * 16} {z1 * 16}",
+                (x1 - x0 + 1) * (z1 - z0 + 1),
+            )
+            # Unless we have looked which chunks are new, the time says nothing about either kind.
+            self._session.run(command, dimension, "", load if pacer.careful else None, count)
 
-def _rectangles(chunks: set[Chunk], most: int) -> Iterator[tuple[Chunk, Chunk]]:
-    """Rectangles of at most `most` chunks that cover `chunks` and nothing else."""
+
+def _rectangles(chunks: set[Chunk], size: Callable[[], int]) -> Iterator[tuple[Chunk, Chunk]]:
+    """Rectangles of at most `size()` chunks that cover `chunks` and nothing else."""
     remaining = set(chunks)
     for x0, z0 in sorted(chunks):
         if (x0, z0) not in remaining:
             continue
-        x1, z1 = x0, z0
+        x1, z1, most = x0, z0, size()
         while (x0, z1 + 1) in remaining and z1 - z0 + 1 < most:
             z1 += 1
         rows = range(z0, z1 + 1)

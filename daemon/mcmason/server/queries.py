@@ -3,7 +3,7 @@
 import re
 
 from mcmason.errors import InputError, UnavailableError
-from mcmason.server.dialect import players_in, xyz
+from mcmason.server.dialect import selector, xyz
 from mcmason.server.session import Session, sole_number
 from mcmason.volume import Box, Chunk
 
@@ -20,7 +20,8 @@ def game_time(session: Session) -> int:
 def forced_chunks(session: Session, dimension: str) -> set[Chunk]:
     """Read strictly: an empty or foreign reply taken for "none" would cost the owner their marks."""
     listing = re.compile(
-        rf"(A|\d+) force loaded chunks? (?:was|were) found in {re.escape(dimension)} at: ((?:{_CHUNK.pattern}(?:, )?)+)"
+        rf"(A|\d+) force loaded chunks? (?:was|were) found in {re.escape(dimension)} at: "
+        rf"((?:{_CHUNK.pattern}(?:, )?)+)"
     )
 
     def read(reply: str) -> set[Chunk] | None:
@@ -40,6 +41,11 @@ def passes(session: Session, dimension: str, condition: str) -> bool:
     return session.ask(_outcome, dimension=dimension, condition=condition)
 
 
+def holds(session: Session, dimension: str, condition: str) -> bool:
+    """For a chain of tests, which answers nothing when an early one fails. A leak can wipe one reply."""
+    return any("Test passed" in session.run(dimension=dimension, condition=condition) for _ in range(2))
+
+
 def count_blocks(session: Session, dimension: str, box: Box) -> int:
     """The live number of non-air cells in a box of at most 32,768: comparing it with itself counts them."""
 
@@ -48,7 +54,7 @@ def count_blocks(session: Session, dimension: str, box: Box) -> int:
 
     corner = xyz(box.low)
     return session.ask(
-        read, dimension=dimension, condition=f"if blocks {corner} {xyz(box.high)} {corner} masked"
+        read, "", dimension, f"if blocks {corner} {xyz(box.high)} {corner} masked", "count", box.cell_count
     )
 
 
@@ -65,13 +71,15 @@ def knows_state(session: Session, state: str) -> bool:
 
 def anyone_in(session: Session, dimension: str, box: Box) -> bool:
     """Errs towards yes, which only makes a job more careful."""
-    reply = session.run(dimension=dimension, condition=f"if entity {players_in(box)}")
+    reply = session.run(dimension=dimension, condition=f"if entity {selector('@a', box)}")
     return reply.strip() != "Test failed"
 
 
 def bodies_in(session: Session, dimension: str, box: Box) -> dict[str, Box]:
     """The cells that each player in `box` takes up, spectators aside."""
-    reply = session.run("data get entity @s Pos", dimension, f"as {players_in(box, spectators=False)}")
+    reply = session.run(
+        "data get entity @s Pos", dimension, f"as {selector('@a', box, 'gamemode=!spectator')}"
+    )
     bodies = {}
     for name, *numbers in _PLAYER_POSITION.findall(reply):
         x, y, z = map(float, numbers)

@@ -1,8 +1,10 @@
 """One RCON connection to a server whose flavor and version are known."""
 
+import math
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Self, TypeVar
 
@@ -10,12 +12,14 @@ from mcmason.blocks import OLDEST_VERSION, data_version_of
 from mcmason.errors import SetupError, UnavailableError
 from mcmason.server.dialect import OVERWORLD, Dialect, Flavor
 from mcmason.server.folder import Address
+from mcmason.server.pacing import Load, Pacer
 from mcmason.server.rcon import Rcon
 
 T = TypeVar("T")
 
 _ASKING_ATTEMPTS = 6
-_BUSY_SECONDS = 0.02
+_LOOK_SECONDS = 2
+_TICK_TIME = re.compile(r"(?:Average time per tick: |\u25f4 )(\d+(?:[.,]\d+)?)")
 _COLOUR = re.compile("§.")
 _UNKNOWN_COMMAND = re.compile(r"Unknown (or incomplete )?command")
 
@@ -23,14 +27,14 @@ _UNKNOWN_COMMAND = re.compile(r"Unknown (or incomplete )?command")
 class Session:
     """Use as a context manager. After a `ConnectionLostError`, open a new one and look at the world."""
 
-    def __init__(self, address: Address, stored_version: int | None) -> None:
+    def __init__(self, address: Address, stored_version: int | None, pacer: Pacer | None = None) -> None:
         """`stored_version` serves for servers that do not tell theirs."""
         self._rcon = Rcon(address.host, address.port, address.password, address.tls)
         self._stored_version = stored_version
-        self._busy_seconds = 0.0
+        self._next_look = math.inf
+        self._longest_reply = 0.0
+        self.pacer = pacer or Pacer()
         self.sent = 0
-        self.players_online = 0
-        """As of the last `count_players`. While there are any, the game gets half of the time."""
         self.dialect: Dialect
 
     def __enter__(self) -> Self:
@@ -45,9 +49,23 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._rcon.disconnect()
 
-    def run(self, command: str = "", dimension: str = OVERWORLD, condition: str = "") -> str:
+    @property
+    def players_online(self) -> int:
+        """As of the last `count_players`, which a long job repeats by itself."""
+        return self.pacer.players_online
+
+    def run(
+        self,
+        command: str = "",
+        dimension: str = OVERWORLD,
+        condition: str = "",
+        load: Load | None = None,
+        units: int = 0,
+    ) -> str:
         """Send once. A failure is text like a success, and on vanilla it may be another tool's."""
-        return self.send(self.dialect.line(command, dimension, condition))
+        if time.monotonic() > self._next_look:
+            self.count_players()
+        return self.send(self.dialect.line(command, dimension, condition), load, units)
 
     def ask(
         self,
@@ -55,30 +73,49 @@ class Session:
         command: str = "",
         dimension: str = OVERWORLD,
         condition: str = "",
+        load: Load | None = None,
+        units: int = 0,
     ) -> T:
         """Send a command that changes nothing until `read` makes sense of the reply."""
-        return self._ask(read, self.dialect.line(command, dimension, condition))
+        return self._ask(read, self.dialect.line(command, dimension, condition), load, units)
 
     def count_players(self) -> int:
-        self.players_online = self.ask(_player_count, "list")
+        """If there are any, also find out how the server is coping."""
+        self._next_look = time.monotonic() + _LOOK_SECONDS
+        self.pacer.players_online = self.ask(_player_count, "list")
+        if self.pacer.careful and (question := self.dialect.tick_time_question):
+            found = _TICK_TIME.search(self.send(question))
+            self.pacer.tick_seconds = (
+                float(found[1].replace(",", ".")) / 1000 if found else self.pacer.tick_seconds
+            )
         return self.players_online
 
-    def send(self, line: str) -> str:
+    def send(self, line: str, load: Load | None = None, units: int = 0) -> str:
         """Send a line as it is, as a plugin's command must be."""
+        self.pacer.before(load, units)
         started = time.monotonic()
         self.sent += 1
         reply = self._rcon.command(line)
-        if self.players_online:
-            self._busy_seconds += time.monotonic() - started
-            if self._busy_seconds > _BUSY_SECONDS:
-                time.sleep(min(self._busy_seconds, 1))
-                self._busy_seconds = 0
+        seconds = time.monotonic() - started
+        if load == "fill":  # the box bounds the cost beforehand; the reply says how much of it was work
+            units = sole_number(r"filled (\d+)", reply) or 0
+        self.pacer.after(load, units, seconds)
+        self._longest_reply = max(self._longest_reply, seconds)
         return _COLOUR.sub("", reply)
 
-    def _ask(self, read: Callable[[str], T | None], line: str) -> T:
+    @contextmanager
+    def timing_longest(self, load: Load, units: int) -> Iterator[None]:
+        """For work that takes several commands, of which one does it all."""
+        self.pacer.before(load, units)
+        self._longest_reply = 0
+        yield
+        self.pacer.learn(load, units, self._longest_reply)
+
+    def _ask(self, read: Callable[[str], T | None], line: str, load: Load | None = None, units: int = 0) -> T:
         for attempt in range(_ASKING_ATTEMPTS):
-            time.sleep(0.02 * attempt)
-            reply = self.send(line)
+            if attempt:
+                time.sleep(0.02 * attempt)
+            reply = self.send(line, load, units)
             if (answer := read(reply)) is not None:
                 return answer
         raise UnavailableError(

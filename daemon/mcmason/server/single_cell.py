@@ -6,6 +6,7 @@ from typing import NamedTuple
 import nbtlib
 
 from mcmason.blocks import block_name
+from mcmason.formats import translated
 from mcmason.plan import format_differs, is_blank
 from mcmason.server.dialect import Dialect, xyz
 from mcmason.server.rcon import LONGEST_COMMAND
@@ -43,15 +44,21 @@ def is_container(entity: BlockEntity | None) -> bool:
     return entity is not None and entity.id in _ITEM_KEYS
 
 
-def commands_can_carry(entity: BlockEntity, data_version: int) -> bool:
-    """Nothing upgrades the data in a command, and one value cannot be split between commands."""
-    if format_differs(entity, data_version):
-        return False
-    try:
-        list(in_parts("data", entity.data, _STAGING_ROOM, data_version))
-    except UnwritableError:
-        return False
-    return True
+def for_command(entity: BlockEntity, data_version: int) -> BlockEntity | None:
+    """The data as a command must give it, or None if none can.
+
+    Nothing upgrades the data in a command, and one value cannot be split between commands.
+    """
+    key = ("for a command", data_version)
+    if key not in entity.memo:
+        readable = translated(entity, data_version) if format_differs(entity, data_version) else entity
+        try:
+            list(in_parts("data", readable.data, _STAGING_ROOM, data_version) if readable else ())
+        except UnwritableError:
+            readable = None
+        entity.memo[key] = readable
+    found: BlockEntity | None = entity.memo[key]
+    return found
 
 
 def unchanged(at: Position, old: Cell, data_version: int) -> str:
@@ -76,7 +83,7 @@ def unchanged(at: Position, old: Cell, data_version: int) -> str:
 
 
 def steps(at: Position, old: Cell, new: Cell, dialect: Dialect, dimension: str) -> list[Step]:
-    """Commands that turn `old` into `new`, if the cell still is `old` or that is unset. One, where it fits."""
+    """Commands that turn `old` into `new`, if the cell still is `old` or that is unset. One, if it fits."""
     version = dialect.data_version
     guard = unchanged(at, old, version) if old.state else ""
     data = new.entity.data if new.entity and not is_blank(new.entity) else nbtlib.Compound()

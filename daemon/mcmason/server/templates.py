@@ -1,43 +1,67 @@
-"""Handing structure files to the server."""
+"""Handing structure files to the server, within what it can afford to remember."""
 
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Protocol
+
+import numpy as np
 
 from mcmason.errors import SetupError, UnavailableError
 from mcmason.formats import encode_structure
 from mcmason.server.dialect import Dialect
+from mcmason.server.handover import can_create, hand_over, make_folders
 from mcmason.volume import Volume
 
 _NAMESPACE = "mcmason"
+# A cached cell holds about 50 bytes of the server's heap; one with data, some hundreds more.
+_CELLS_PER_DATA = 10
+
+
+class TemplateLedger(Protocol):
+    """Durable record of the templates that one run of the server has cached."""
+
+    def template_cells(self, run: str) -> int: ...
+    def has_template(self, run: str, name: str) -> bool: ...
+    def add_template(self, run: str, name: str, cells: int) -> None: ...
+
+
+class Template:
+    """The server reads a name once and remembers it, a miss too. So the name comes from the content,
+    and `salt` gets a fresh one after a failure."""
+
+    def __init__(self, volume: Volume, salt: str = "") -> None:
+        self.data = encode_structure(volume.moved_to((0, 0, 0)))
+        self.name = hashlib.blake2b(self.data + salt.encode(), digest_size=12).hexdigest()
+        self.id = f"{_NAMESPACE}:{self.name}"
+        extras = len(volume.block_entities) + len(volume.entities)
+        self.cells = int(np.count_nonzero(volume.cells)) + _CELLS_PER_DATA * extras
 
 
 class TemplateFolder:
-    def __init__(self, world: Path, dialect: Dialect, dry_run: bool = False) -> None:
-        self._world, self._dry_run = world, dry_run
+    def __init__(self, world: Path, dialect: Dialect) -> None:
+        self._world = world
         self._path = world / "generated" / _NAMESPACE / dialect.template_folder
 
     @property
     def writable(self) -> bool:
-        nearest = next(folder for folder in (self._path, *self._path.parents) if folder.exists())
-        return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+        return can_create(self._path)
+
+    @property
+    def server_run(self) -> str:
+        """Changes when the server restarts, since it then rewrites its lock file."""
+        try:
+            return str((self._world / "session.lock").stat().st_mtime_ns)
+        except OSError:
+            return ""
 
     @contextmanager
-    def offered(self, volume: Volume, salt: str = "") -> Iterator[str]:
-        """The id of a template that exists while the block runs.
-
-        The server reads a name once and remembers it, a miss too. So the name comes from the content,
-        and `salt` gets a fresh one after a failure.
-        """
-        data = encode_structure(volume)
-        name = hashlib.blake2b(data + salt.encode(), digest_size=12).hexdigest()
-        file = self._path / f"{name}.nbt"
+    def offering(self, template: Template) -> Iterator[None]:
+        file = self._path / f"{template.name}.nbt"
         try:
-            if not self._dry_run:
-                self._write(file, data)
-            yield f"{_NAMESPACE}:{name}"
+            self._write(file, template.data)
+            yield
         finally:
             with suppress(OSError):
                 file.unlink()
@@ -50,12 +74,9 @@ class TemplateFolder:
 
     def _write(self, file: Path, data: bytes) -> None:
         try:
-            for folder in (self._path.parent.parent, self._path.parent, self._path):
-                if not folder.is_dir():
-                    folder.mkdir()
-                    self._hand_over(folder, 0o755)
+            make_folders(self._path.parent.parent, self._path.parent, self._path, like=self._world)
             file.write_bytes(data)
-            self._hand_over(file, 0o644)
+            hand_over(file, self._world)
         except PermissionError:
             raise SetupError(f"{self._path} is not writable.", "Run mcmason as the server's user.") from None
         except OSError as error:
@@ -63,8 +84,21 @@ class TemplateFolder:
                 f"A template cannot be written to {self._path}: {error.strerror}.", "Free some disk space."
             ) from None
 
-    def _hand_over(self, path: Path, mode: int) -> None:
-        path.chmod(mode)
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            owner = self._world.stat()
-            os.chown(path, owner.st_uid, owner.st_gid)
+
+class TemplateBudget:
+    """The cells that one run of the server may be given to cache, counted across our own restarts."""
+
+    def __init__(self, ledger: TemplateLedger, run: str, most_cells: int) -> None:
+        self._ledger, self._run, self._most = ledger, run, most_cells
+        self._spent = ledger.template_cells(run)
+
+    def allows(self, template: Template) -> bool:
+        return self._spent + template.cells <= self._most or self._ledger.has_template(
+            self._run, template.name
+        )
+
+    def spend(self, template: Template, for_real: bool) -> None:
+        if not self._ledger.has_template(self._run, template.name):
+            self._spent += template.cells
+            if for_real:
+                self._ledger.add_template(self._run, template.name, template.cells)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, computed_field
 from mcmason.blocks import AIR, AIRS
 from mcmason.jobs.results import Cells
 from mcmason.plan import Clusters, at_version, compare
-from mcmason.volume import UNSET, Position, Volume
+from mcmason.volume import Position, Volume
 
 _LISTED_CLUSTERS = 20
 
@@ -76,5 +76,5 @@ def difference(parts: Iterable[tuple[Volume, Volume]]) -> Difference:
 def between_files(first: Volume, second: Volume) -> Difference:
     """Lowest corners together. What a file does not cover counts as air."""
     box, version = first.box.joined(second.box), max(first.data_version, second.data_version)
-    air = Volume(box.low, (UNSET, AIR), np.ones(box.shape, np.uint16), version)
+    air = Volume.filled(box, AIR, version)
     return difference([(air.under(at_version(first, version)), air.under(at_version(second, version)))])

@@ -113,7 +113,9 @@ class _Examination:
         self._run("reader", self._reader, "same server")
 
     def self_test(self, placement: Placement) -> None:
-        placers: tuple[PlacerName, ...] = ("fill", "template")
+        placers: list[PlacerName] = ["fill", "template"]
+        if self._settings.server and any(self._settings.server_folder.glob("plugins/*WorldEdit/")):
+            placers.append("worldedit")
         for placer in placers:
             self._run(f"self-test {placer}", partial(self._try_placer, placement, placer))
 

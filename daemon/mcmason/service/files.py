@@ -1,20 +1,24 @@
 """Calls that need no server: looking into schematics and into a world at rest."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, Literal
 
-from mcmason.blocks import AIRS, block_name, release_name
+from mcmason.blocks import AIRS, parse_state, release_name
 from mcmason.errors import InputError
-from mcmason.formats import read_schematic, write_sponge
+from mcmason.formats import read_schematic, to_mcschematic
 from mcmason.jobs.config import parse_position
-from mcmason.plan import format_differs, with_true_version
+from mcmason.plan import with_true_version
 from mcmason.server import dimension_id
+from mcmason.service.conversion import Unknown, check_output, corrections, for_game, save
 from mcmason.service.difference import Difference, between_files
-from mcmason.service.placement import warnings_of
-from mcmason.service.reports import Capture, FileInfo
+from mcmason.service.reports import Capture, FileInfo, Stacks
 from mcmason.volume import Box, Position, Volume
 from mcmason.world import BuiltinReader, WorldFolder
 
+_STACK = 64
+_COMES_WITH_ANOTHER = (("half", "upper"), ("part", "head"))
 _MOST_CAPTURED_CELLS = 200_000_000
 _LONGEST_SIDE = 65_535
 
@@ -22,7 +26,8 @@ _LONGEST_SIDE = 65_535
 def info(file: Path | str) -> FileInfo:
     schematic = read_schematic(Path(file))
     volume = schematic.volume
-    counts, materials = volume.counts(), _materials(volume)
+    counts = volume.counts()
+    materials = dict(_materials(counts).most_common())
     return FileInfo(
         file=str(file),
         format=schematic.format,
@@ -31,13 +36,21 @@ def info(file: Path | str) -> FileInfo:
         game=release_name(volume.data_version),
         size=volume.box.size,
         cells=sum(counts.values()),
-        blocks=materials.total(),
+        blocks=sum(count for state, count in counts.items() if state not in AIRS),
         block_entities=len(volume.block_entities),
         entities=schematic.entity_count,
         states=len(counts),
-        materials=dict(materials.most_common()),
-        warnings=warnings_of(schematic),
+        materials=materials,
+        palette=dict(Counter(counts).most_common()),
+        stacks={name: Stacks(stacks=n // _STACK, remainder=n % _STACK) for name, n in materials.items()},
+        warnings=[*schematic.warnings, *corrections(volume, with_true_version(volume))],
     )
+
+
+def read_mcschematic(file: Path | str) -> Any:
+    """A file of any format as an MCSchematic, with its paste point at 0,0,0."""
+    schematic = read_schematic(Path(file))
+    return to_mcschematic(with_true_version(schematic.volume).moved_to(schematic.offset))
 
 
 def diff_files(first: Path | str, second: Path | str) -> Difference:
@@ -51,58 +64,74 @@ def capture_world(
     start: Position | str,
     end: Position | str,
     dimension: str = "overworld",
+    *,
+    game: str | None = None,
+    entities: bool = False,
+    sponge_version: Literal[2, 3] = 2,
+    unknown: Unknown = "refuse",
+    drop_data: bool = False,
 ) -> Capture:
-    """Save a box of a world that no server is running, in that world's own version."""
-    box = capture_box(Path(out), start, end)
-    return save_capture(BuiltinReader(WorldFolder(Path(world))).read(dimension_id(dimension), box), Path(out))
+    """Save a box of a world that no server is running, for the release `game` or else the world's own."""
+    check_output(Path(out), game)
+    box, dimension = capture_box(start, end), dimension_id(dimension)
+    reader = BuiltinReader(WorldFolder(Path(world)))
+    volume = reader.read(dimension, box)
+    if entities:
+        volume = replace(volume, entities=reader.read_entities(dimension, box))
+    return save_capture(volume, Path(out), game, sponge_version, unknown, drop_data)
 
 
-def capture_box(out: Path, start: Position | str, end: Position | str) -> Box:
+def capture_box(start: Position | str, end: Position | str) -> Box:
     box = Box.between(parse_position(start), parse_position(end))
-    if out.suffix.lower() != ".schem":
-        raise InputError(
-            f"{out.name} does not end in .schem, the format that capture writes.", "Change the ending."
-        )
-    if not out.absolute().parent.is_dir():
-        raise InputError(f"The folder {out.parent} does not exist.", "Create it, or save somewhere else.")
     if box.cell_count > _MOST_CAPTURED_CELLS or max(box.size) > _LONGEST_SIDE:
         raise InputError(
-            f"The box {box} is too large: a capture has at most {_MOST_CAPTURED_CELLS:,} cells and {_LONGEST_SIDE:,} a side.",
+            f"The box {box} is too large: a capture has at most {_MOST_CAPTURED_CELLS:,} cells "
+            f"and {_LONGEST_SIDE:,} a side.",
             "Capture it in parts.",
         )
     return box
 
 
-def save_capture(volume: Volume, out: Path) -> Capture:
+def save_capture(
+    volume: Volume,
+    out: Path,
+    game: str | None,
+    sponge_version: Literal[2, 3],
+    unknown: Unknown,
+    drop_data: bool,
+) -> Capture:
     known = sum(volume.counts().values())
     if not known:
         raise InputError(
             f"The world has no finished chunk in the box {volume.box}.",
             "Check the corners and the dimension.",
         )
-    unknown = volume.box.cell_count - known
+    unset = volume.box.cell_count - known
     warnings = (
-        [f"{unknown:,} cells lie in chunks that were never generated, and are saved as unset."]
-        if unknown
-        else []
+        [f"{unset:,} cells lie in chunks that were never generated, and are saved as unset."] if unset else []
     )
-    if older := sum(format_differs(entity, volume.data_version) for entity in volume.block_entities.values()):
-        warnings.append(f"{older} block entities come from chunks saved by an older game, and may not load.")
-    write_sponge(volume.moved_to((0, 0, 0)), out)
-    return Capture(
-        file=str(out),
-        size=volume.box.size,
-        blocks=_materials(volume).total(),
-        block_entities=len(volume.block_entities),
+    volume = for_game(volume, game, warnings)
+    saved = save(
+        volume.moved_to((0, 0, 0)),
+        out,
+        warnings,
+        sponge_version=sponge_version,
         unknown=unknown,
-        data_version=volume.data_version,
-        warnings=warnings,
+        drop_data=drop_data,
     )
+    return Capture(unknown=unset, **saved.model_dump(include=set(Capture.model_fields)))
 
 
-def _materials(volume: Volume) -> Counter[str]:
+def _materials(counts: dict[str, int]) -> Counter[str]:
+    """What it takes to build: one item for both halves of a door, bed or plant, and two for a double slab."""
     materials: Counter[str] = Counter()
-    for state, count in volume.counts().items():
-        if state not in AIRS:
-            materials[block_name(state)] += count
+    for state, count in counts.items():
+        name, properties = parse_state(state)
+        is_part = name == "minecraft:piston_head" or any(
+            each in properties.items() for each in _COMES_WITH_ANOTHER
+        )
+        if state not in AIRS and not is_part:
+            materials[name] += count * (
+                2 if name.endswith("_slab") and properties.get("type") == "double" else 1
+            )
     return materials

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from mcmason.jobs.orders import Front
-from mcmason.service.mason import Mason, _printable
+from mcmason.service.mason import Mason
+from mcmason.service.names import printable
 from mcmason.service.worker import Worker
 
 
@@ -21,7 +22,7 @@ class FrontMason(Mason):
     def on_behalf_of(self, user: str) -> Self:
         """The same server, with jobs recorded as asked for by `user`."""
         other = copy.copy(self)
-        other._runtime, other._user = self._runtime, _printable(user)[:80]
+        other._runtime, other._user = self._runtime, printable(user)[:80]
         return other
 
     def worker(self) -> Worker:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import reduce
 
 from mcmason.blocks import release_name
 from mcmason.errors import SetupError
 from mcmason.jobs.builds import Revision
-from mcmason.jobs.tiles import Tile, TileKey
+from mcmason.jobs.tiles import Tile, TileKey, tiles_of
 from mcmason.plan import at_version, compare
 from mcmason.service.difference import Difference, difference
 from mcmason.service.reports import Blame, BuildStatus, CellChange, Status
@@ -36,6 +37,14 @@ def revision_against_world(runtime: Runtime, revision: Revision, flush: bool) ->
     return against_world(
         runtime, revision.tiles, lambda tile: runtime.journal.blobs.get(revision.tiles[tile])[0], flush
     )
+
+
+def world_box(runtime: Runtime, dimension: str, box: Box, flush: bool, entities: bool = False) -> Volume:
+    if flush:
+        runtime.freshen(tiles_of(dimension, box))
+    reader = BuiltinReader(runtime.server.world())
+    volume = reader.read(dimension, box, known_version(runtime))
+    return replace(volume, entities=reader.read_entities(dimension, box)) if entities else volume
 
 
 def known_version(runtime: Runtime) -> int:

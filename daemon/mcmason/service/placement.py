@@ -4,12 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from mcmason.blocks import AIRS, Mirror, foreign_properties
+from pydantic import Field
+
+from mcmason.blocks import AIRS, Mirror
 from mcmason.errors import InputError
-from mcmason.formats import Schematic
 from mcmason.jobs.config import Coordinates, Dimension, Table
 from mcmason.plan import turned, with_true_version
+from mcmason.plan.entities import STILL_KINDS
 from mcmason.server import OVERWORLD
+from mcmason.service.conversion import Unknown, corrections, with_replacements
+from mcmason.service.sources import Loaded
 from mcmason.service.user_files import explained
 from mcmason.volume import UNSET, Position, Volume, shifted
 
@@ -24,6 +28,12 @@ class Placement(Table):
     """The axis that is negated, before rotating."""
     air: Literal["place", "skip"] = "place"
     anchor: Literal["corner", "origin"] = "corner"
+    entities: bool = False
+    """Also place frames, paintings, armor stands and displays."""
+    replace: dict[str, str] = Field(default_factory=dict)
+    """Blocks of the file, by name or partial state, and what to place instead."""
+    unknown: Unknown = "refuse"
+    """What to do about blocks that the server does not have."""
 
     @classmethod
     def checked(cls, **values: Any) -> "Placement":
@@ -40,28 +50,26 @@ def as_placement(where: Where) -> Placement:
     return where if isinstance(where, Placement) else Placement.checked(at=where)
 
 
-def placed(schematic: Schematic, placement: Placement, file: Path) -> Volume:
-    volume = with_true_version(replace(schematic.volume, entities=())).moved_to(schematic.offset)
+def placed(source: Loaded, placement: Placement) -> tuple[Volume, list[str]]:
+    """What is to stand in the world, and warnings about what the file holds that will not."""
+    schematic = source.schematic
+    volume = with_true_version(schematic.volume).moved_to(schematic.offset)
+    warnings = [*schematic.warnings, *corrections(schematic.volume, volume)]
+    still = tuple(each for each in volume.entities if placement.entities and each.id in STILL_KINDS)
+    if left_out := schematic.entity_count - len(still):
+        which = "that can move, such as mobs, are" if placement.entities else "are, without --entities,"
+        warnings.append(f"Entities {which} not placed; the file has {left_out:,}.")
+    volume = replace(volume, entities=still)
+    if placement.replace:
+        volume = with_replacements(volume, placement.replace, volume.data_version, warnings)
     volume = turned(volume, placement.rotate // 90, placement.mirror)
     volume = volume.moved_to(
         shifted(volume.origin, placement.at) if placement.anchor == "origin" else placement.at
     )
     if placement.air == "skip":
         volume = volume.mapped(lambda state: UNSET if state in AIRS else state)
-    if not volume.cells.any():
-        raise InputError(f"{file.name} has no blocks to place.", "Check that the right selection was saved.")
-    return volume
-
-
-def warnings_of(schematic: Schematic) -> list[str]:
-    """What the file holds that will not be placed."""
-    warnings, volume = list(schematic.warnings), schematic.volume
-    if schematic.entity_count:
-        warnings.append(f"Entities are not placed; the file has {schematic.entity_count}.")
-    if keys := {
-        key for state in volume.palette[1:] for key in foreign_properties(state, volume.data_version)
-    }:
-        warnings.append(
-            f"Properties that the game does not have are ignored: {', '.join(sorted(keys)[:12])}."
+    if not volume.cells.any() and not still:
+        raise InputError(
+            f"{Path(source.origin).name} has no blocks to place.", "Check that the right selection was saved."
         )
-    return warnings
+    return volume, warnings

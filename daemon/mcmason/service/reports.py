@@ -9,6 +9,13 @@ from mcmason.service.difference import Difference
 from mcmason.volume import Position
 
 
+class Stacks(BaseModel):
+    """Counted in 64s, although a few items, such as signs and beds, stack lower."""
+
+    stacks: int
+    remainder: int
+
+
 class FileInfo(BaseModel):
     file: str
     format: str
@@ -22,7 +29,11 @@ class FileInfo(BaseModel):
     block_entities: int
     entities: int
     states: int
+    palette: dict[str, int]
+    """How often each state occurs, the commonest first."""
     materials: dict[str, int]
+    stacks: dict[str, Stacks]
+    """`materials` in stacks."""
     warnings: list[str]
 
 
@@ -31,6 +42,7 @@ class Capture(BaseModel):
     size: Position
     blocks: int
     block_entities: int
+    entities: int
     unknown: int
     """Cells in chunks that the world does not have, saved as unset."""
     data_version: int

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from filelock import FileLock, Timeout
 
 from mcmason.errors import SetupError, UnavailableError
+from mcmason.jobs.config import Rules
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.results import PENDING_STATES, JobResult, Progress
 from mcmason.jobs.tiles import Tile
@@ -23,7 +24,11 @@ class Runtime:
         self.server = ServerFolder(settings.server_folder, settings.rcon)
         self.server.properties()  # so that a wrong folder is named before a journal is made in it
         self.journal = Journal(settings.state_folder)
-        self.writer = Writer(self.journal, self.server, settings.policy, settings.timing, settings.history)
+        self.writer = Writer(
+            self.journal,
+            self.server,
+            Rules(settings.policy, settings.timing, settings.load, settings.history),
+        )
         self.daemon_lock = FileLock(settings.state_folder / "daemon.lock", thread_local=False)
 
     @property

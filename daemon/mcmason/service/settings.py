@@ -8,7 +8,7 @@ from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from mcmason.errors import InputError, SetupError
-from mcmason.jobs.config import Policy, Retention, Timing
+from mcmason.jobs.config import Load, Policy, Retention, Timing
 from mcmason.server import Guard, RconOverrides
 from mcmason.service.user_files import explained, read_table
 
@@ -44,15 +44,20 @@ class Settings(BaseSettings):
     guard: Guard = "auto"
     policy: Policy = Policy()
     timing: Timing = Timing()
+    load: Load = Load()
     history: Retention = Retention()
 
     @classmethod
-    def load(cls, config: Path | str | None = None, **given: Any) -> "Settings":
+    def gather(cls, config: Path | str | None = None, **given: Any) -> "Settings":
         """`given` values that are None count as not given. Raises SetupError."""
         named = config or os.environ.get("MCMASON_CONFIG")
         file = Path(named or "mcmason.toml")
         try:
-            table = _anchored(read_table(file), file.absolute().parent) if named or os.access(file, os.F_OK) else {}
+            table = (
+                _anchored(read_table(file), file.absolute().parent)
+                if named or os.access(file, os.F_OK)
+                else {}
+            )
             variables = EnvSettingsSource(cls)()
         except InputError as error:
             raise SetupError(error.message, error.hint) from None
@@ -69,7 +74,7 @@ class Settings(BaseSettings):
         if self.server is None:
             raise SetupError(
                 "No server folder is set.",
-                "Pass --server DIR or set MCMASON_SERVER; `mcmason sandbox DIR` makes a server to try things on.",
+                "Pass --server DIR or set MCMASON_SERVER; `mcmason sandbox DIR` makes one to try.",
             )
         return self.server.expanduser().absolute()
 

@@ -72,4 +72,4 @@ def _keys(model: type[BaseModel], parents: list[str]) -> Iterator[str]:
 def _syntax_hint(text: str) -> str:
     if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
         return "It has curly quotes, as a word processor types them; use straight ones."
-    return 'Text and paths go in quotes, with / rather than \\, and a position is [100, 64, -20] or "100 64 -20".'
+    return "Text and paths go in quotes, with / rather than \\, and a position is written [100, 64, -20]."

@@ -29,6 +29,8 @@ class BlockEntity:
     """An nbtlib Compound without `id`, `x`, `y` and `z`. Shared between volumes, so never changed."""
     data_version: int
     """The format of `data`. It is per block entity because one volume can mix sources and old chunks."""
+    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What has been worked out from `data`. Identical block entities are often one object."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,6 +69,10 @@ class Volume:
     @classmethod
     def unset(cls, box: Box, data_version: int) -> Volume:
         return cls(box.low, (UNSET,), np.zeros(box.shape, np.uint16), data_version)
+
+    @classmethod
+    def filled(cls, box: Box, state: str, data_version: int) -> Volume:
+        return cls(box.low, (UNSET, state), np.ones(box.shape, np.uint16), data_version)
 
     @property
     def box(self) -> Box:

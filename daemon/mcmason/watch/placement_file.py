@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from mcmason.errors import InputError, RefusedError
+from mcmason.server import PlacerName
 from mcmason.service.placement import Placement
 from mcmason.service.user_files import explained, read_table
 from mcmason.watch.folder import Drop, Folder
@@ -20,7 +21,7 @@ class Options(Placement):
     """One build's keys in a placement file."""
 
     name: str | None = None
-    placer: Literal["auto", "fill", "template"] = "auto"
+    placer: PlacerName = "auto"
     guard: Literal["auto", "always", "never"] | None = None
     drop_data: bool = False
     dry_run: bool = False
@@ -86,7 +87,7 @@ def _checked(table: dict[str, Any], model: type[Options], origin: str, configure
             f"{origin}: a placement file cannot weaken guard from {configured_guard} to {guard}.",
             "Remove the line. An operator can set guard in mcmason.toml.",
         )
-    if (options.placer, guard) == ("template", "auto"):
-        # Templates alone would switch the guard off. `auto` still sends bulk as templates.
+    if options.placer in ("template", "worldedit") and guard == "auto":
+        # Either alone would switch the guard off. `auto` still sends bulk that way.
         return options.model_copy(update={"placer": "auto"})
     return options

@@ -1,6 +1,5 @@
 """Our own folder among a plugin's schematics."""
 
-import os
 import re
 import secrets
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from mcmason.errors import InputError
 from mcmason.formats import write_sponge
+from mcmason.server.handover import can_create, hand_over, make_folders
 from mcmason.server.worldedit.errors import PasteError
 from mcmason.volume import Position, Volume, relative
 
@@ -33,11 +33,7 @@ class SchematicFolder:
     @property
     def usable(self) -> bool:
         """The plugin makes its own folder, so without that we are not looking at its files."""
-        try:
-            nearest = next(folder for folder in (self._path, *self._path.parents) if folder.exists())
-            return self._plugin_folder.is_dir() and nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
-        except OSError:
-            return False
+        return can_create(self._path) and self._plugin_folder.is_dir()
 
     @contextmanager
     def offered(self, volume: Volume, anchor: Position) -> Iterator[str]:
@@ -47,7 +43,7 @@ class SchematicFolder:
         try:
             with self._writing():
                 write_sponge(volume, file, relative(volume.origin, anchor))
-                self._hand_over(file, 0o644)
+                hand_over(file, self._plugin_folder)
             yield name
         finally:
             with suppress(OSError):
@@ -67,7 +63,7 @@ class SchematicFolder:
         """On disk, since the session outlives our connection and our process."""
         with self._writing():
             self._note(setting).touch()
-            self._hand_over(self._note(setting), 0o644)
+            hand_over(self._note(setting), self._plugin_folder)
 
     def forget_change(self, setting: str) -> None:
         with suppress(OSError):
@@ -79,19 +75,10 @@ class SchematicFolder:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
-            for folder in (self._schematics, self._path):
-                if not folder.is_dir():
-                    folder.mkdir()
-                    self._hand_over(folder, 0o755)
+            make_folders(self._schematics, self._path, like=self._plugin_folder)
             yield
         except (OSError, InputError) as error:
             raise PasteError(self._plugin_folder.name, str(error)) from None
-
-    def _hand_over(self, path: Path, mode: int) -> None:
-        path.chmod(mode)
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            owner = self._plugin_folder.stat()
-            os.chown(path, owner.st_uid, owner.st_gid)
 
 
 def _saving_folder(config: Path) -> str:

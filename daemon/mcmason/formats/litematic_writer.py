@@ -1,0 +1,80 @@
+"""Write Litematica files (`.litematic`), as one region."""
+
+import gzip
+import time
+
+import numpy as np
+from nbtlib import Compound, Double, Int, List, Long, LongArray, String
+
+from mcmason.blocks import AIR, AIRS, parse_state
+from mcmason.formats.assembly import STRUCTURE_VOID
+from mcmason.formats.entities import entity_nbt
+from mcmason.nbt import dumps, hanging
+from mcmason.nbt.block_tags import palette_entry_tag
+from mcmason.nbt.packing import pack_spanning
+from mcmason.volume import Entity, Position, Volume
+
+_LAST_GAME_OF_FORMAT = {5: 2730, 6: 3700}
+_NEWEST_FORMAT = 7
+
+
+def encode_litematic(volume: Volume, offset: Position, name: str) -> bytes:
+    """`offset` is the lowest corner minus the paste point. Unset cells become structure_void."""
+    volume = volume.moved_to((0, 0, 0))
+    counts, now = volume.counts(), Long(int(time.time() * 1000))
+    fitting = (each for each, last in _LAST_GAME_OF_FORMAT.items() if volume.data_version <= last)
+    root = Compound(
+        Version=Int(next(fitting, _NEWEST_FORMAT)),
+        MinecraftDataVersion=Int(volume.data_version),
+        Metadata=Compound(
+            Name=String(name),
+            Author=String("mcmason"),
+            Description=String(""),
+            RegionCount=Int(1),
+            TotalVolume=Int(volume.box.cell_count),
+            TotalBlocks=Int(sum(count for state, count in counts.items() if state not in AIRS)),
+            TimeCreated=now,
+            TimeModified=now,
+            EnclosingSize=_xyz(volume.box.size),
+        ),
+        Regions=Compound({name: _region(volume, offset, set(counts))}),
+    )
+    return gzip.compress(dumps(root), compresslevel=6, mtime=0)
+
+
+def _region(volume: Volume, offset: Position, used: set[str]) -> Compound:
+    if not volume.cells.all():
+        used.add(STRUCTURE_VOID)
+    states = [AIR, *sorted(used - {AIR})]  # Litematica takes the first for air
+    numbers = {state: number for number, state in enumerate(states)}
+    table = np.array([numbers.get(state or STRUCTURE_VOID, 0) for state in volume.palette], np.uint16)
+    return Compound(
+        Position=_xyz(offset),
+        Size=_xyz(volume.box.size),
+        BlockStatePalette=List[Compound](
+            palette_entry_tag(*parse_state(each), volume.data_version) for each in states
+        ),
+        BlockStates=LongArray(
+            pack_spanning(volume.cells.ravel(), max(2, (len(states) - 1).bit_length()), table)
+        ),
+        TileEntities=List[Compound](
+            Compound({**entity.data, **_xyz(at), "id": String(entity.id)})
+            for at, entity in sorted(volume.block_entities.items())
+        ),
+        Entities=List[Compound](map(_entity, volume.entities)),
+        PendingBlockTicks=List[Compound](),
+        PendingFluidTicks=List[Compound](),
+    )
+
+
+def _entity(entity: Entity) -> Compound:
+    tag = entity_nbt(entity)
+    way = hanging.facing(entity.id, entity.data, entity.data_version)
+    if way and entity.id == hanging.PAINTING:  # the files that Litematica saves hold the true middle
+        even = hanging.even_sides(entity.position, way)
+        tag["Pos"] = List[Double](hanging.point_in(entity.cell, way, even, reach=0.5))
+    return tag
+
+
+def _xyz(position: Position) -> Compound:
+    return Compound(zip("xyz", map(Int, position), strict=True))

@@ -1,0 +1,11 @@
+"""The data of block entities and entities in another version's format, for the common cases.
+
+The game upgrades data only where it knows the version, and never downgrades it. Whatever has changed
+form between two versions and is not understood here is reported as lost, never passed through.
+"""
+
+from mcmason.formats.translation.block_entities import translated
+from mcmason.formats.translation.entities import translated_entity
+from mcmason.formats.translation.volumes import Loss, summary, with_data_translated
+
+__all__ = ["Loss", "summary", "translated", "translated_entity", "with_data_translated"]

@@ -1,0 +1,94 @@
+"""Entities. Only frames, paintings and armor stands are understood; a mob's data changes too often."""
+
+from dataclasses import replace
+from typing import Any
+
+from nbtlib import Byte, Compound, List, String
+
+from mcmason.formats.translation.span import NAMES_ARE_JSON, Span, UnsureError, compounds, expect, is_empty
+from mcmason.formats.translation.stacks import is_stack, stack
+from mcmason.formats.translation.text import text
+from mcmason.nbt import hanging
+from mcmason.volume import Entity
+
+_ARMOR_STAND = "minecraft:armor_stand"
+_GLOW_FRAMES, _NEW_PAINTING_KEYS, _EQUIPMENT_BY_NAME = 2724, 3090, 4301
+_SLOTS = {"HandItems": ("mainhand", "offhand"), "ArmorItems": ("feet", "legs", "chest", "head")}
+_UNCHANGED_KEYS = frozenset(
+    """Rotation Motion Tags Invulnerable NoGravity Silent Glowing CustomNameVisible Invisible Fixed
+    ItemRotation ItemDropChance Pose Small ShowArms NoBasePlate Marker DisabledSlots""".split()  # noqa: SIM905
+)
+_OLD_SPELLINGS = {
+    "donkeykong": "donkey_kong",
+    "burningskull": "burning_skull",
+    "skullandroses": "skull_and_roses",
+}
+_FIRST_PAINTINGS = frozenset(
+    """kebab aztec alban aztec2 bomb plant wasteland pool courbet sea sunset creebet wanderer graham match
+    bust stage void skull_and_roses wither fighters pointer pigscene burning_skull skeleton
+    donkey_kong""".split()  # noqa: SIM905
+)
+_MORE_PAINTINGS, _PAINTINGS_ADDED_LATER = 3953, {"dennis": 4438}
+
+
+def translated_entity(entity: Entity, data_version: int) -> Entity | None:
+    """`entity` in the format of `data_version`, without its UUID and timers, or None when unsure."""
+    span = Span(entity.data_version, data_version)
+    if span.changes_nothing:
+        return replace(entity, data_version=data_version)
+    try:
+        return replace(entity, data=_data(entity, span), data_version=data_version)
+    except UnsureError:
+        return None
+
+
+def _data(entity: Entity, span: Span) -> Compound:
+    stored = entity.data
+    is_too_new = entity.id == "minecraft:glow_item_frame" and span.target < _GLOW_FRAMES
+    if is_too_new or any(
+        stored.get(key) is not None and not is_empty(stored[key]) for key in ("Passengers", "data")
+    ):
+        raise UnsureError
+    data = Compound({key: each for key, each in stored.items() if key in _UNCHANGED_KEYS})
+    if not is_empty(name := stored.get("CustomName", "")):
+        data["CustomName"] = text(name, span, NAMES_ARE_JSON)
+    if entity.id == _ARMOR_STAND:
+        return Compound({**data, **_equipment(stored, span)})
+    way = hanging.facing(entity.id, stored, span.source)
+    if way is None:
+        raise UnsureError
+    data[hanging.facing_key(entity.id, {}, span.target)] = Byte(
+        hanging.numbered_ways(entity.id, span.target).index(way)
+    )
+    if entity.id == hanging.PAINTING:
+        data["variant" if span.target >= _NEW_PAINTING_KEYS else "Motive"] = _picture(stored, span)
+    elif is_stack(item := stored.get("Item", {})):
+        data["Item"] = stack(item, span)
+    return data
+
+
+def _picture(stored: Compound, span: Span) -> String:
+    name = expect(stored.get("variant", stored.get("Motive")), str).lower().removeprefix("minecraft:")
+    name = _OLD_SPELLINGS.get(name, name)
+    added = 0 if name in _FIRST_PAINTINGS else _PAINTINGS_ADDED_LATER.get(name, _MORE_PAINTINGS)
+    if span.target < min(added, span.source):
+        raise UnsureError
+    return String(name if ":" in name else f"minecraft:{name}")
+
+
+def _equipment(stored: Compound, span: Span) -> dict[str, Any]:
+    attributes = stored.get("attributes", stored.get("Attributes", Compound())).snbt()
+    if "scale" in attributes or "Equipment" in stored:
+        raise UnsureError
+    worn = dict(expect(stored.get("equipment", {}), dict))
+    for key, slots in _SLOTS.items():
+        worn.update(zip(slots, compounds(stored.get(key, [])), strict=False))
+    items = {slot: stack(item, span) for slot, item in worn.items() if is_stack(item)}
+    if span.target >= _EQUIPMENT_BY_NAME:
+        return {"equipment": Compound(items)} if items else {}
+    lists = {
+        key: List[Compound](items.pop(slot, Compound()) for slot in slots) for key, slots in _SLOTS.items()
+    }
+    if items:
+        raise UnsureError
+    return lists

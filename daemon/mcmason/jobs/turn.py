@@ -1,0 +1,144 @@
+"""A job's turn with the writer: from claiming it to the state in which it ends."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from mcmason.errors import MasonError, SetupError, UnavailableError
+from mcmason.jobs.admission import admit
+from mcmason.jobs.batch import Batch
+from mcmason.jobs.config import Rules
+from mcmason.jobs.control import CancelledError, Control, SuspendedError
+from mcmason.jobs.engine import Engine
+from mcmason.jobs.journal import Journal
+from mcmason.jobs.results import JobState, Problem
+from mcmason.jobs.stage import Stage
+from mcmason.jobs.tiles import Tile
+from mcmason.server.worldedit import PasteError, StrayPasteError
+from mcmason.world import verifying_reader
+
+logger = logging.getLogger(__name__)
+
+
+class Turn:
+    def __init__(self, job: int, journal: Journal, rules: Rules, control: Control) -> None:
+        self._job, self._journal, self._rules, self.control = job, journal, rules, control
+        self._jobs = journal.jobs
+
+    def claim(self) -> bool:
+        """False if the job has been cancelled meanwhile."""
+        with self._journal.transaction():
+            if self._jobs.get(self._job).state == "cancelled":
+                return False
+            self._jobs.update(self._job, state="running", error=None)
+        return True
+
+    def give_back(self) -> None:
+        if self._jobs.get(self._job).state == "running":
+            self._jobs.update(self._job, state="queued", progress=None)
+
+    def run(self, stage: Stage) -> None:
+        with self.counting(stage, since=0), self.engine(stage) as engine:
+            engine.run()
+            stage.release()
+
+    @contextmanager
+    def engine(self, stage: Stage) -> Iterator[Engine]:
+        job = self._jobs.get(self._job)
+        stage.session.pacer.speed = job.order.speed or self._rules.load.speed
+        if not job.admitted:
+            self.control.report("checking")
+            job = admit(job, self._journal, stage, self._rules.policy)
+        self.control.warnings = job.effort.warnings
+        engine = Engine(job, self._journal, stage, self.control, verifying_reader(stage.world))
+        try:
+            yield engine
+        except (PasteError, StrayPasteError) as error:
+            raise MasonError(error.message, error.hint) from None  # waiting would not mend these
+        finally:
+            self._jobs.update(self._job, effort=engine.effort(self._jobs.get(self._job).effort))
+
+    @contextmanager
+    def counting(self, stage: Stage, since: int | None = None) -> Iterator[None]:
+        """Charge the job with the commands and saves of this block."""
+        sent, flushes = stage.session.sent if since is None else since, stage.flushes
+        try:
+            yield
+        finally:
+            effort = self._jobs.get(self._job).effort
+            effort.commands += stage.session.sent - sent
+            effort.flushes += stage.flushes - flushes
+            self._jobs.update(self._job, effort=effort)
+
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        """Give the job its state when the block ends. Raises only if the server cannot be used now."""
+        try:
+            yield
+            self._finish()
+        except SuspendedError:
+            self.give_back()
+        except CancelledError:
+            self._jobs.finish(self._job, "cancelled")
+        except (UnavailableError, SetupError):
+            raise
+        except MasonError as error:
+            begun = self._journal.changes.begun(self._job)
+            self._jobs.finish(self._job, "failed" if begun else "refused", Problem.of(error))
+        except Exception as error:
+            logger.exception("job %d met a bug", self._job)
+            hint = f"Please report it. `mcmason undo {self._job}` takes back what the job did."
+            self._jobs.finish(
+                self._job, "failed", Problem(type="bug", message=f"Unexpected {error!r}.", hint=hint)
+            )
+
+    def _finish(self) -> None:
+        job, result = self._jobs.get(self._job), self._jobs.result(self._job)
+        state: JobState = "conflicts" if result.conflicts.count else "verified"
+        error = None
+        if result.faults.count:
+            causes = "; ".join(f"{count:,} because {why}" for why, count in result.faults.reasons.items())
+            message = f"Cells that are not as wanted, even after repair: {causes}."
+            hint = f"`mcmason undo {job.id}` takes the job back."
+            state, error = "failed", Problem(type="not_verified", message=message, hint=hint)
+        with self._journal.transaction():
+            self._jobs.finish(job.id, "planned" if job.order.dry_run else state, error)
+            if job.root and state != "failed":
+                self._jobs.update(job.root, undone=job.backward)
+
+
+def share_saves(turns: Sequence[Turn], tiles: list[Tile], stage: Stage) -> None:
+    """Run small jobs that do not meet with one save before them all and one after.
+
+    A job that cannot be sent ends the sending. It is left unfinished, as are those behind it.
+    """
+    sent: list[tuple[Turn, Batch, ExitStack]] = []
+    with ExitStack() as engines:
+        with stage.pinning(tiles):
+            for turn in filter(Turn.claim, turns):
+                own = engines.enter_context(ExitStack())
+                try:
+                    with turn.counting(stage):
+                        engine = own.enter_context(turn.engine(stage))
+                        with engine.sending():
+                            batch = engine.only_batch()
+                            batch.send()
+                except (UnavailableError, SuspendedError):
+                    raise
+                except Exception as error:  # noqa: BLE001 - its own turn meets it again, and reports it
+                    logger.debug("A job leaves its company after %r", error)
+                    break
+                own.enter_context(engine.sending())
+                sent.append((turn, batch, own))
+        if not sent:
+            stage.release()
+            return
+        with sent[0][0].counting(stage):
+            stage.settle()
+            stage.hold([])
+            stage.flush()
+        for turn, batch, own in sent:
+            with turn.ending(), own, turn.counting(stage):
+                batch.read_back()
+                batch.complete()
+                stage.release()

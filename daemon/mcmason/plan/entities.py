@@ -1,0 +1,155 @@
+"""Deciding about entities. Each one that we place carries a tag of its own, so it is never placed twice."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import nbtlib
+
+from mcmason.blocks import short_name
+from mcmason.nbt.hanging import facing
+from mcmason.plan.decide import Overwrite
+from mcmason.plan.items import listed, stack_meaning, stacks
+from mcmason.plan.support import Nature, needs
+from mcmason.plan.text import plain
+from mcmason.volume import Entity, Position, Volume, relative
+
+STILL_KINDS = frozenset(
+    f"minecraft:{kind}"
+    for kind in (
+        "item_frame",
+        "glow_item_frame",
+        "painting",
+        "armor_stand",
+        "block_display",
+        "item_display",
+        "text_display",
+    )
+)
+"""What stays where it is put, and so can be verified and taken back."""
+
+_TAG = "mcmason."
+_UUID_KEYS = ("UUID", "UUIDMost", "UUIDLeast")
+_SHOWN = ("ItemRotation", "variant", "Motive", "text", "block_state", "Pose", "CustomName")
+
+
+class EntityDecision(NamedTuple):
+    add: tuple[Entity, ...]
+    remove: tuple[Entity, ...]
+    kept: tuple[Entity, ...]
+    """Conflicts: ours, but changed or taken away since."""
+
+
+def label(entity: Entity) -> str:
+    """Its own tag or, for one that we have never placed, the tag it would get if put back."""
+    own = (tag for tag in listed(entity.data.get("Tags")) if isinstance(tag, str) and tag.startswith(_TAG))
+    return next((tag for tag in own if tag[len(_TAG) :].isalnum() and tag.isascii()), "") or _digest(
+        uuid(entity)
+    )
+
+
+def uuid(entity: Entity) -> str:
+    data = entity.data
+    halves = [int(data.get(key, 0)) for key in _UUID_KEYS[1:]]
+    parts, bits = (plain(data["UUID"]), 32) if "UUID" in data else (halves, 64)
+    digits = "".join(f"{part % (1 << bits):0{bits // 4}x}" for part in parts)
+    return "-".join(digits[a:b] for a, b in ((0, 8), (8, 12), (12, 16), (16, 20), (20, 32)))
+
+
+def labelled(entity: Entity, tag: str) -> Entity:
+    """Ready to be placed: with that tag, and with no UUID that could clash."""
+    others = [
+        each
+        for each in listed(entity.data.get("Tags"))
+        if isinstance(each, str) and not each.startswith(_TAG)
+    ]
+    data = {key: value for key, value in entity.data.items() if key not in (*_UUID_KEYS, "Passengers")}
+    return replace(entity, data=nbtlib.Compound(data, Tags=nbtlib.List[nbtlib.String]([*others, tag])))
+
+
+def claimed(entities: Iterable[Entity], build: str) -> Iterator[Entity]:
+    """A file's entities, labelled by what and where they are, so that an edited one is a new one."""
+    seen: Counter[str] = Counter()
+    for entity in entities:
+        essence = repr(
+            (build, entity.id, entity.position, _meaning(entity), plain(entity.data.get("Rotation", [])))
+        )
+        seen[essence] += 1
+        yield labelled(entity, _digest(build) + _digest(f"{essence}{seen[essence]}").removeprefix(_TAG))
+
+
+def belongs_to(entity: Entity, build: str) -> bool:
+    return label(entity).startswith(_digest(build))
+
+
+def carried_items(entity: Entity, detailed: bool = False) -> list[Any]:
+    data = plain(entity.data)
+    worn = list(data["equipment"].values()) if isinstance(data.get("equipment"), dict) else []
+    held = [
+        data.get("Item"),
+        data.get("item"),
+        *listed(data.get("ArmorItems")),
+        *listed(data.get("HandItems")),
+        *worn,
+    ]
+    found = [stack_meaning(stack, entity.data_version, detailed) for _, stack in stacks({"Items": held})]
+    return sorted(found, key=repr)
+
+
+def decide_entities(
+    target: Sequence[Entity], expected: Sequence[Entity], current: Sequence[Entity], overwrite: Overwrite
+) -> EntityDecision:
+    """`expected` is what we left. An entity in neither it nor `target` is not ours, and is never touched."""
+    wanted, left, present = ({label(each): each for each in group} for group in (target, expected, current))
+    taken = {_place(each) for tag, each in present.items() if tag not in left}
+    add, remove, kept = [], [], []
+    for tag in sorted(wanted.keys() | left.keys()):
+        want, was, now = wanted.get(tag), left.get(tag), present.get(tag)
+        changed = was is not None and (now is None or not _alike(was, now))
+        if (now is None and want is None) or (want and now and not changed):
+            continue
+        if changed and overwrite is Overwrite.OURS:
+            kept.append(now or was)
+            continue
+        remove += [now] if now else []
+        if want and (now or _place(want) not in taken):  # else the original of a capture still hangs there
+            add.append(labelled(want, tag))
+    return EntityDecision(tuple(add), tuple(remove), tuple(filter(None, kept)))
+
+
+def cells_needed(entity: Entity) -> tuple[Position, ...]:
+    """The cell that a frame or painting hangs in, and the one that it hangs on."""
+    way = facing(entity.id, entity.data, entity.data_version)
+    return () if way is None or entity.data.get("Fixed") else (entity.cell, relative(entity.cell, way))
+
+
+def would_drop(entity: Entity, write: Volume) -> bool:
+    """Whether a frame or painting loses its wall, or its room, to `write`."""
+    if not (cells := cells_needed(entity)):
+        return False
+    own, wall = map(write.state_at, cells)
+    no_wall = bool(wall) and needs(wall).nature not in (Nature.SOLID, Nature.FALLING)
+    return no_wall or (
+        bool(own) and needs(own).nature in (Nature.SOLID, Nature.FALLING) and short_name(own) != "light"
+    )
+
+
+def _alike(a: Entity, b: Entity) -> bool:
+    if a.data_version != b.data_version:
+        return carried_items(a) == carried_items(b)
+    return bool(_meaning(a) == _meaning(b))
+
+
+def _meaning(entity: Entity) -> Any:
+    return carried_items(entity, detailed=True), [plain(entity.data.get(key, "")) for key in _SHOWN]
+
+
+def _place(entity: Entity) -> Any:
+    way = facing(entity.id, entity.data, entity.data_version)
+    return entity.id, (entity.cell, way) if way else tuple(round(each, 2) for each in entity.position)
+
+
+def _digest(text: str) -> str:
+    return _TAG + hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -1,0 +1,143 @@
+"""The order in which a write is sent: as waves, lowest rank first.
+
+With physics, what is fragile comes down before its support does and goes up after it, and fluids are
+drained before their walls go and poured after them. Undo is a write like any other, so it gets the reverse.
+"""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcmason.blocks import AIR
+from mcmason.plan.compare import same_blocks
+from mcmason.plan.pieces import is_wet
+from mcmason.plan.support import Nature, Needs, needs
+from mcmason.volume import Mask, Position, Volume
+
+_WATER = "minecraft:water[level=0]"
+_Ranks = NDArray[np.int32]
+
+
+class Rank(IntEnum):
+    """Each leaves room for a stack as tall as a world can be."""
+
+    TAKE_DOWN = 10_000
+    SOLIDS = 20_000
+    DRAIN = 30_000
+    DIG = 40_000
+    ATTACH = 50_000
+    FLUIDS = 60_000
+    ON_WATER = 70_000
+    ENTITIES = 80_000
+
+
+def plain_waves(write: Volume) -> Iterator[tuple[int, Volume]]:
+    """Without physics only water matters: a template waterlogs what it puts beside earlier water."""
+    wet = write.where(is_wet)
+    if not wet.any():
+        yield Rank.SOLIDS, write
+        return
+    yield Rank.SOLIDS, write.only(~wet)
+    yield Rank.FLUIDS, write.only(wet)
+
+
+def physics_waves(write: Volume, current: Volume) -> Iterator[tuple[int, Volume]]:
+    """Both cover one box. Cells that cannot stay are made air. Some cells are written twice."""
+    write = write.under(_all(write, AIR).only(cannot_stay(current.under(write)) & write.is_set))
+    kind, was = _natures(write), _natures(current)
+    fragile = write.is_set & (was == Nature.ATTACHED)
+    fragile &= ~same_blocks(current, write, fragile)
+    # What stands in water leaves water, which would flow back in anyway.
+    cleared = current.mapped(lambda state: _WATER if is_wet(state) else AIR).only(fragile)
+    yield from _by_rank(cleared, Rank.SOLIDS - 1 - _take_down_depths(current, fragile))
+    current = current.under(cleared)
+
+    ranks = np.full(kind.shape, Rank.SOLIDS, np.int32)
+    ranks[kind > Nature.AIR] = Rank.ATTACH
+    ranks[write.where(is_wet)] = Rank.FLUIDS
+    ranks[write.where(lambda state: needs(state).water)] = Rank.ON_WATER
+    ranks = _after_supports(write, ranks * write.is_set, write.is_set)
+    # A stem breaks a tick after it is left without its leaf, so the plant goes in one piece.
+    ranks[write.where(lambda state: "big_dripleaf" in state)] = Rank.ENTITIES - 1
+    emptied = write.is_set & (kind == Nature.AIR)
+    ranks[emptied] = Rank.DIG + 1
+    # A cell that waits for a later wave must not hold water, or sand, when the walls go.
+    loose = write.is_set & (ranks > Rank.SOLIDS) & current.where(is_wet) & ~write.where(is_wet)
+    loose &= ~same_blocks(current, write, loose)
+    yield Rank.DRAIN, _all(write, AIR).only(loose)
+    ranks[emptied & (was == Nature.FALLING)] = Rank.DIG
+    yield from _by_rank(write.only(~(emptied & (loose | (fragile & ~current.where(is_wet))))), ranks)
+
+
+def cannot_stay(world: Volume) -> Mask:
+    """Blocks that plainly have nothing to hold them, or lack their other half. Unset cells hold anything."""
+    lost = np.zeros(world.cells.shape, np.bool_)
+    cells = np.flatnonzero(_natures(world) >= Nature.FALLING)
+    if not cells.size:
+        return lost
+    empty = world.where(lambda state: needs(state).nature in (Nature.AIR, Nature.FLUID)).ravel()
+    supports = _neighbours(world, cells, lambda each: each.support if each.certain else None)
+    halves = _neighbours(world, cells, lambda each: each.other_half)
+    single = world.where(lambda state: not needs(state).other_half).ravel()
+    gone = lost.ravel()
+    gone[cells] = ((supports >= 0) & empty[supports]) | ((halves >= 0) & single[halves])
+    while (
+        more := ~gone[cells] & (((supports >= 0) & gone[supports]) | ((halves >= 0) & gone[halves]))
+    ).any():
+        gone[cells[more]] = True
+    return lost
+
+
+def is_fragile(state: str) -> bool:
+    return needs(state).nature >= Nature.FALLING
+
+
+def _after_supports(volume: Volume, ranks: _Ranks, pending: Mask) -> _Ranks:
+    """Raise each pending cell's rank above that of its pending support."""
+    cells = np.flatnonzero(pending & (_natures(volume) >= Nature.FALLING))
+    supports = _neighbours(volume, cells, lambda each: each.support)
+    waits = (supports >= 0) & pending.ravel()[supports]
+    cells, supports, flat = cells[waits], supports[waits], ranks.ravel()
+    for _ in range(sum(ranks.shape)):  # bounded, since two blocks can claim to hold each other
+        early = flat[cells] <= flat[supports]
+        if not early.any():
+            break
+        flat[cells[early]] = flat[supports[early]] + 1
+    return flat.reshape(ranks.shape)
+
+
+def _take_down_depths(current: Volume, fragile: Mask) -> _Ranks:
+    depths = _after_supports(current, np.zeros(fragile.shape, np.int32), fragile) * 2
+    # The other half breaks by itself. Only a lower half and a bed's head drop an item, so those go first.
+    first = current.where(lambda state: "half=lower" in state or "part=head" in state)
+    return depths + 3 * first.astype(np.int32)
+
+
+def _by_rank(write: Volume, ranks: _Ranks) -> Iterator[tuple[int, Volume]]:
+    pending = write.is_set
+    for rank in np.unique(ranks[pending]).tolist():
+        mask = pending & (ranks == rank)
+        if box := write.bounds(mask):
+            yield rank, write.within(box).only(mask[box.slices(write.box)])
+
+
+def _neighbours(
+    volume: Volume, cells: NDArray[np.intp], way: Callable[[Needs], Position | None]
+) -> NDArray[np.intp]:
+    """The flat index of each cell's neighbour, or -1 if it has none or that is outside the volume."""
+    ways = np.array([(state and way(needs(state))) or (0, 0, 0) for state in volume.palette])[:, [1, 2, 0]]
+    steps = ways[volume.cells.ravel()[cells]]
+    places = np.column_stack(np.unravel_index(cells, volume.cells.shape)) + steps
+    inside = steps.any(axis=1) & ((places >= 0) & (places < volume.cells.shape)).all(axis=1)
+    return np.where(inside, np.ravel_multi_index(tuple(places.T), volume.cells.shape, mode="clip"), -1)
+
+
+def _natures(volume: Volume) -> NDArray[np.uint8]:
+    table = np.array([Nature.SOLID, *(needs(state).nature for state in volume.palette[1:])], np.uint8)
+    return table[volume.cells]
+
+
+def _all(like: Volume, state: str) -> Volume:
+    return Volume.filled(like.box, state, like.data_version)

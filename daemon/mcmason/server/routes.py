@@ -1,0 +1,92 @@
+"""The ways by which blocks can reach this server, and which data each can carry."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from mcmason.formats import translated
+from mcmason.plan import format_differs, is_blank
+from mcmason.server import single_cell
+from mcmason.server.pacing import Load
+from mcmason.server.session import Session
+from mcmason.server.templates import Template, TemplateBudget, TemplateFolder
+from mcmason.server.worldedit import WorldEdit
+from mcmason.volume import BlockEntity, Volume
+
+PlacerName = Literal["auto", "fill", "template", "worldedit"]
+
+
+@dataclass
+class Routes:
+    session: Session
+    name: PlacerName
+    folder: TemplateFolder
+    budget: TemplateBudget
+    plugin: WorldEdit | None
+    dry_run: bool = False
+    checkpoint: Callable[[], None] = lambda: None
+    """Called before each command and while waiting. It raises to stop the job."""
+    plugin_failed: bool = False
+    salt: str = ""
+    used: Counter[str] = field(default_factory=Counter)
+    """Commands or pastes, by placer."""
+
+    @cached_property
+    def has_templates(self) -> bool:
+        return (
+            self.name in ("auto", "template") and self.session.dialect.has_templates and self.folder.writable
+        )
+
+    @property
+    def worldedit(self) -> WorldEdit | None:
+        return self.plugin if self.name in ("auto", "worldedit") and not self.plugin_failed else None
+
+    def can_carry(self, entity: BlockEntity) -> bool:
+        return is_blank(entity) or self.for_file(entity) is not None or self.for_command(entity) is not None
+
+    def for_command(self, entity: BlockEntity) -> BlockEntity | None:
+        return single_cell.for_command(entity, self.session.dialect.data_version)
+
+    def for_file(self, entity: BlockEntity) -> BlockEntity | None:
+        """The server upgrades what is older. What is newer has to be translated, as nothing downgrades."""
+        version = self.session.dialect.data_version
+        if not self.has_templates and self.worldedit is None:
+            return None
+        if entity.data_version <= version:
+            return entity
+        return (
+            translated(entity, version)
+            if format_differs(entity, version)
+            else replace(entity, data_version=version)
+        )
+
+    def command(
+        self, command: str, dimension: str, condition: str = "", load: Load | None = None, units: int = 0
+    ) -> None:
+        self.checkpoint()
+        self.used["fill"] += 1
+        if not self.dry_run:
+            self.session.run(command, dimension, condition, load, units)
+
+    def template(self, dimension: str, volume: Volume, condition: str = "", required: bool = False) -> bool:
+        """False if the budget is spent, unless the template is `required` as the only way for some data."""
+        template = Template(volume, self.salt)
+        if not required and not self.budget.allows(template):
+            return False
+        self.checkpoint()
+        self.used["template"] += 1
+        self.budget.spend(template, for_real=not self.dry_run)
+        if not self.dry_run:
+            with self.folder.offering(template):
+                command = self.session.dialect.place(template.id, volume.origin)
+                self.session.run(command, dimension, condition, "template", template.cells)
+        return True
+
+    def paste(self, dimension: str, volume: Volume, cells: int) -> None:
+        self.checkpoint()
+        self.used["worldedit"] += 1
+        if self.plugin and not self.dry_run:
+            with self.session.timing_longest("paste", cells):
+                self.plugin.paste(dimension, volume, self.checkpoint)
