@@ -1,8 +1,30 @@
-"""Blueprints: builds written as JSON operations."""
+"""Blueprints, which are builds written as JSON operations, and advice on designing them."""
 
+from mcmason.blueprint.advice.finding import Finding, score
+from mcmason.blueprint.advice.lint import lint
+from mcmason.blueprint.advice.lookup import BlockInfo, describe_block, search_blocks
+from mcmason.blueprint.advice.topics import GUIDE_TOPICS, checklist, guide
 from mcmason.blueprint.document import Blueprint
 from mcmason.blueprint.expand import Expansion, expand
+from mcmason.blueprint.operations import OPERATIONS
 from mcmason.blueprint.parse import parse
 from mcmason.blueprint.patch import Patch, patch
 
-__all__ = ["Blueprint", "Expansion", "Patch", "expand", "parse", "patch"]
+__all__ = [
+    "GUIDE_TOPICS",
+    "OPERATIONS",
+    "BlockInfo",
+    "Blueprint",
+    "Expansion",
+    "Finding",
+    "Patch",
+    "checklist",
+    "describe_block",
+    "expand",
+    "guide",
+    "lint",
+    "parse",
+    "patch",
+    "score",
+    "search_blocks",
+]

@@ -63,7 +63,7 @@ class Blueprint(Model):
         return self.model_dump(mode="json", exclude_unset=True)
 
     def to_json(self) -> str:
-        """One entry to a line, so that revisions compare well."""
+        """One entry, or one text layer, to a line, so that revisions compare well."""
         return _laid_out(self.to_dict(), "") + "\n"
 
 
@@ -75,12 +75,22 @@ def summary(operation: Operation) -> str:
 def _laid_out(table: dict[str, Any], indent: str) -> str:
     def member(key: str, value: Any) -> str:
         if value and isinstance(value, list):
-            return "[\n" + ",\n".join(f"{indent}    {_text(each)}" for each in value) + f"\n{indent}  ]"
+            return (
+                "[\n" + ",\n".join(f"{indent}    {_entry(each, indent)}" for each in value) + f"\n{indent}  ]"
+            )
         is_table = value and not indent and key in ("groups", "materials")
         return _laid_out(value, "  ") if is_table else _text(value)
 
     members = (f"{indent}  {_text(key)}: {member(key, value)}" for key, value in table.items())
     return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+
+
+def _entry(entry: dict[str, Any], indent: str) -> str:
+    if "layers" not in entry:
+        return _text(entry)
+    others = _text({key: value for key, value in entry.items() if key != "layers"}).removesuffix("}")
+    layers = ",".join(f"\n{indent}      {_text(rows)}" for rows in entry["layers"])
+    return f'{others}, "layers": [{layers}]}}'
 
 
 def _text(value: Any) -> str:

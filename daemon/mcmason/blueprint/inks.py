@@ -42,7 +42,8 @@ class Inks:
         names = sorted(mix.mix)  # the order of a JSON object's keys means nothing
         edges = np.cumsum([mix.mix[name] for name in names])
         table = np.array([self._index(name, paint, turn) for name in names], np.uint16)
-        return table.take(np.searchsorted(edges[:-1] / edges[-1], _noise(positions, mix.seed), side="right"))
+        chosen: Cells = table[np.searchsorted(edges[:-1] / edges[-1], _noise(positions, mix.seed), "right")]
+        return chosen
 
     def named(self, block: str | Mix) -> Mask:
         """Which inks have the id of this block, or of one in this mix."""

@@ -59,7 +59,7 @@ class _Roof(Spanning, Drawing):
             for facing, slope in slopes.items():
                 yield points(x, level, z, stairs(block, facing), part & slope & sloped)
             for below in range(1, self.pitch):
-                yield points(x, level - below, z, whole, part & (depth > 0))
+                yield points(x, level - below, z, whole, part & (depth >= min(self.overhang, 1)))
             if has_middle:
                 cap = Paint(block, form="slab") if self.ridge is None else Paint(self.ridge)
                 yield points(x, level, z, cap, part & crest)

@@ -1,0 +1,1 @@
+"""Advice for whoever designs a build. None of it ever stops one."""

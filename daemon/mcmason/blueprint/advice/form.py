@@ -1,0 +1,108 @@
+"""The lint rules about a build's shape, and about what holds it up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from mcmason.blocks import AIR, short_name
+from mcmason.blueprint.advice.finding import SKIPPED, Finding
+from mcmason.blueprint.advice.materials import is_full
+from mcmason.plan.ordering import cannot_stay, is_fragile
+from mcmason.volume import UNSET, Mask, Position, Volume, format_position, shifted
+
+_MOST_ANALYSED = 500_000
+_FLAT_WIDTH = 9
+_TOUCHING = [step for step in product((-1, 0, 1), repeat=3) if any(step)]
+_FACES = [step for step in _TOUCHING if sum(map(abs, step)) == 1]
+_OUTLOOKS = {"north": (1, -1), "south": (1, 1), "west": (2, -1), "east": (2, 1)}
+
+
+def form_findings(built: Volume) -> Iterator[Finding]:
+    """`built` has no air, and no room to spare."""
+    width, _, length = built.box.size
+    if min(width, length) >= 9 and max(width, length) / min(width, length) < 1.2:
+        message = f"The footprint, {width} by {length}, is nearly square."
+        yield Finding(rule="footprint", level="info", message=message, hint="Add a wing, a porch or a yard.")
+    yield from _floating(built)
+    yield from _unsupported(built)
+    if built.cells.size > _MOST_ANALYSED:
+        message = f"It spans over {_MOST_ANALYSED:,} cells, so interior and flat-face were not checked."
+        yield Finding(rule=SKIPPED, level="info", message=message, hint="Lint its parts one by one.")
+        return
+    solid = built.is_set
+    runs_in_column = (solid[1:] & ~solid[:-1]).sum(axis=0) + solid[0]
+    if solid.sum() >= 200 and runs_in_column.max() < 2:
+        message = "It has no room or overhang anywhere."
+        yield Finding(rule="interior", level="warn", message=message, hint="Hollow it out, or add eaves.")
+    yield from _flat_face(built)
+
+
+def _reached(passable: Mask, seeds: Mask, steps: list[tuple[int, ...]]) -> Mask:
+    """What can be reached from `seeds` by steps in y, z and x, a whole frontier at a time."""
+    waiting = np.pad(passable & ~seeds, 1)
+    _, length, width = waiting.shape
+    offsets = [(y * length + z) * width + x for y, z, x in steps]
+    flat, frontier = waiting.reshape(-1), np.flatnonzero(np.pad(seeds, 1))
+    while frontier.size:
+        found = []
+        for offset in offsets:
+            near = frontier + offset
+            found.append(near[flat[near]])
+            flat[found[-1]] = False
+        frontier = np.concatenate(found)
+    reached: Mask = passable & ~waiting[1:-1, 1:-1, 1:-1]
+    return reached
+
+
+def _floating(built: Volume) -> Iterator[Finding]:
+    """Touching at an edge or a corner counts, since that is all that the stairs of a roof do."""
+    solid = np.ascontiguousarray(built.is_set)
+    grounded = np.zeros_like(solid)
+    grounded[0] = solid[0]
+    loose = solid & ~_reached(solid, grounded, _TOUCHING)
+    if loose.any():
+        yield _about(built, loose, "floating", "not joined to the lowest layer", "Add a post or a chain.")
+
+
+def _unsupported(built: Volume) -> Iterator[Finding]:
+    if not any(map(is_fragile, built.palette[1:])):
+        return
+    # There is air all round, but below the lowest layer is the ground, and unset cells hold anything.
+    around = built.within(built.box.grown(1))
+    air = np.ones_like(around.cells)
+    air[0] = 0
+    lost = cannot_stay(replace(around, palette=(UNSET, AIR), cells=air).under(around))[1:-1, 1:-1, 1:-1]
+    if lost.any():
+        hint = "Give each a block to stand on or hang from, or room for its other half."
+        yield _about(built, lost, "unsupported", "that would fall or break", hint)
+
+
+def _about(built: Volume, mask: Mask, rule: str, trouble: str, hint: str) -> Finding:
+    [at] = built.positions(mask, 1)
+    first = f"{short_name(built.state_at(at))} at {format_position(at)}"
+    message = f"Blocks {trouble}: {int(mask.sum()):,}, first {first}."
+    return Finding(rule=rule, level="warn", message=message, hint=hint, at=at)
+
+
+def _flat_face(built: Volume) -> Iterator[Finding]:
+    empty = np.pad(~np.ascontiguousarray(built.is_set), 1, constant_values=True)
+    rim = np.pad(np.zeros(built.cells.shape, np.bool_), 1, constant_values=True)
+    outside, full = _reached(empty, rim, _FACES), built.where(is_full)
+    faces: list[tuple[int, str, Position]] = []
+    for side, (axis, way) in _OUTLOOKS.items() if len(full) >= 3 else ():
+        bare = full & np.roll(outside, -way, axis)[1:-1, 1:-1, 1:-1]
+        band = np.moveaxis(bare[:-2] & bare[1:-1] & bare[2:], 3 - axis, 2)
+        along = np.arange(band.shape[2])
+        runs = along - np.maximum.accumulate(np.where(band, -1, along), axis=2)
+        y, plane, last = map(int, np.unravel_index(runs.argmax(), runs.shape))
+        width = int(runs.max())
+        middle = last - width // 2
+        offset = (middle, y + 1, plane) if axis == 1 else (plane, y + 1, middle)
+        faces.append((width, side, shifted(built.origin, offset)))
+    if faces and (widest := max(faces, key=lambda face: face[0]))[0] >= _FLAT_WIDTH:
+        width, side, at = widest
+        message = f"A wall facing {side} is flat for {width} blocks around {format_position(at)}."
+        hint = "Break it with windows, or with posts that stand one block out."
+        yield Finding(rule="flat-face", level="warn", message=message, hint=hint, at=at)
