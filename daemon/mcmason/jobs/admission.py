@@ -77,7 +77,7 @@ def _resolve_revert(job: Job, journal: Journal) -> None:
         backward=backward,
         build=root.build,
         revision_before=present,
-        revision_after=destination if present == source else present,
+        revision_after=destination if present == source and not job.order.scope else present,
     )
 
 

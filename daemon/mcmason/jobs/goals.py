@@ -102,6 +102,7 @@ class _Reverted:
         self._job, self._root, self._journal, self._version = job, root, journal, data_version
         self._changes = journal.changes.of_job(root.id)
         self.overwrite = Overwrite.ANYTHING if job.order.force else Overwrite.OURS
+        self._scope = journal.blobs.get(job.order.scope)[0] if job.order.scope else None
         # Naming a job again looks at all its cells, which a restored backup may have brought back.
         # With --force after conflicts, only those conflicts are meant.
         last = journal.jobs.latest_run(job.id, root.id)
@@ -127,6 +128,9 @@ class _Reverted:
                 expected = expected.under(after)
         if not self._again:
             target, expected = target.only(~reverted), expected.only(~reverted)
+        if self._scope:
+            inside = self._scope.within(tile.box).is_set
+            target, expected = target.only(inside), expected.only(inside)
         containers = item_cells(target)
         given_back = (containers & reverted) | self._given_back(tile, containers, latest)
         return Aim(target, expected.under(target.only(given_back)))
@@ -145,7 +149,13 @@ class _Reverted:
             if backward != self._job.backward:
                 target |= {label(each): each for each in removed}
                 expected |= {label(each): each for each in added}
-        return EntityAim(tuple(target.values()), tuple(expected.values()))
+        scope = self._scope
+        return EntityAim(
+            *(
+                tuple(e for e in each.values() if not scope or scope.state_at(e.cell))
+                for each in (target, expected)
+            )
+        )
 
     def has_entities(self) -> bool:
         return _has_entities(self._root, self._journal)
@@ -156,13 +166,13 @@ class _Reverted:
         if self._job.backward:
             source, destination = destination, source
         present = Holding.load(blobs, held, tile.box, self._version)
-        if held != source and self._job.revision_before == self._job.revision_after:
-            # Later jobs have moved the build on. It only lets go of ground that is back.
+        if self._scope or (held != source and self._job.revision_before == self._job.revision_after):
+            # The build stands on, as later jobs have left it. It only lets go of ground that is back.
             box = present.ground.box
             written = outcome.left.only(outcome.written).within(box)
-            return present.without(
-                written.is_set & ~compare(written, present.ground).inexact & present.ground.is_set
-            )
+            back = written.is_set & ~compare(written, present.ground).inexact & present.ground.is_set
+            left = present.left.under(written.only(present.left.is_set)) if self._scope else present.left
+            return Holding(present.ground, left).without(back)
         ground, left = Holding.load(blobs, destination, tile.box, self._version)
         # A container that has been out in the world is held only as it was when taken back in.
         was_out = item_cells(ground) & ~present.ground.within(ground.box).is_set

@@ -21,6 +21,8 @@ class Order(BaseModel):
     """The row that holds what to build."""
     job: int | None = None
     """The job to undo or redo; None for the latest."""
+    scope: str | None = None
+    """For an undo of only some cells: the digest of a volume in which those are set."""
     plan: int | None = None
     """The dry run that this job applies."""
     placer: PlacerName = "auto"

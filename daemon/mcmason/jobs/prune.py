@@ -27,6 +27,7 @@ DELETE FROM revisions WHERE id NOT IN (
 _UNUSED_BLOBS = """
 DELETE FROM blobs WHERE digest NOT IN (
     SELECT volume FROM revision_tiles UNION SELECT holding FROM holdings
+    UNION SELECT coalesce(json_extract(request, '$.scope'), '') FROM jobs
     UNION SELECT coalesce(before, '') FROM job_tiles UNION SELECT coalesce(after, '') FROM job_tiles
     UNION SELECT coalesce(held_before, '') FROM job_tiles
     UNION SELECT coalesce(held_after, '') FROM job_tiles)

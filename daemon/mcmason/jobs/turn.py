@@ -103,7 +103,7 @@ class Turn:
             state, error = "failed", Problem(type="not_verified", message=message, hint=hint)
         with self._journal.transaction():
             self._jobs.finish(job.id, "planned" if job.order.dry_run else state, error)
-            if job.root and state != "failed":
+            if job.root and state != "failed" and not job.order.scope:
                 self._jobs.update(job.root, undone=job.backward)
 
 
