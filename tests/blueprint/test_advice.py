@@ -104,12 +104,19 @@ def test_floating():
         ("wall_torch[facing=east]", [1, 1, 0], True),
         ("wall_torch[facing=west]", [1, 1, 0], False),
         ("lantern[hanging=true]", [0, 3, 0], False),
-        ("oak_door", [0, 0, 0], False),
+        ("oak_door[half=lower]", [0, 0, 0], False),
     ],
 )
 def test_unsupported(state, pos, is_held):
     findings = found(block(pos, state), cuboid([0, 1, 0], [0, 2, 0], "stone"), block([0, 0, 1], "stone"))
     assert ("unsupported" not in findings) == is_held
+
+
+@pytest.mark.parametrize(("half", "lost"), [("bottom", (0, 2, 0)), ("top", (0, 0, 0))])
+def test_only_the_flat_side_of_a_slab_holds_a_lantern(half, lost):
+    lanterns = block(ORIGIN, "lantern[hanging=true]"), block([0, 2, 0], "lantern")
+    finding = found(*lanterns, block([0, 1, 0], f"oak_slab[type={half}]"))["unsupported"]
+    assert (finding.at, ": 1," in finding.message) == (lost, True)
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,12 @@ def test_keys_that_the_original_ignores_may_still_hold_anything(keys):
     assert "ignored" in expansion.warnings[0]
 
 
+def test_half_an_emoji_survives_saving():
+    blueprint = parse('{"name": "hut \\ud83d", "\\ud83d": 1}')
+    assert parse(blueprint.to_json().encode()).name == blueprint.name
+    assert b"unknown key" in blueprint.warnings[0].encode()
+
+
 def test_a_broken_material_that_is_used_is_an_error():
     assert "materials.wall is wrong" in refusal(block([0, 0, 0], "$wall"), materials={"wall": 3})
 
@@ -114,6 +120,7 @@ def test_the_largest_documents_of_the_original_load():
             "Operation 1 (block): with this, the blueprint spans",
         ),
         ([block([10**30, 0, 0], "stone")], {}, "blocks from 0,0,0"),
+        ([group("a", pos=[-(10**30), 0, 0])], {"a": [block([10**30, 0, 0], "stone")]}, "blocks from 0,0,0"),
         ([STONE] * 10_001, {}, "10,001 operations"),
         ([group("a", repeat={"count": 10**18})], {"a": []}, "with its repeats"),
         ([group("a", repeat={"count": 99})], {"a": [cuboid([0, 0, 0], [99, 99, 99], "stone")]}, "draws over"),

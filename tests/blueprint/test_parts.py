@@ -63,7 +63,7 @@ def test_a_roof_of_mixed_stairs_takes_their_slabs():
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [
-        ({"trim": "oak_stairs"}, ["sssssss", "ssF.7ss", "sF...7s", "s.....s", "s.....s"]),
+        ({"trim": "oak_stairs"}, ["sssssss", "ssF_7ss", "sF...7s", "s.....s", "s.....s"]),
         ({"spandrels": False, "fill": "air"}, ["..sss..", ".saaas.", "saaaaas", "saaaaas", "saaaaas"]),
         ({"pointed": True}, ["sssssss", "sss.sss", "ss...ss", "s.....s", "s.....s"]),
     ],

@@ -110,8 +110,9 @@ def test_halves_that_are_both_drawn_become_one():
     assert properties_at(halves, 0, 1, 0)["facing"] == "east"
 
 
-def test_a_door_cuts_through_what_was_drawn_before_it_but_not_after():
+def test_a_door_cuts_its_doorway_but_a_named_half_only_through_what_is_older():
     chest = {"op": "container", "pos": [0, 1, 0], "items": []}
-    cut = drawn(chest, block(ORIGIN, "oak_door"))
-    assert (name_at(cut, 0, 1, 0), cut.volume.block_entities) == ("oak_door", {})
-    assert name_at(drawn(block(ORIGIN, "oak_door"), chest), 0, 1, 0) == "chest"
+    door, lower = block(ORIGIN, "oak_door"), block(ORIGIN, "oak_door[half=lower]")
+    for cut in (drawn(chest, door), drawn(door, chest), drawn(chest, lower)):
+        assert (name_at(cut, 0, 1, 0), cut.volume.block_entities) == ("oak_door", {})
+    assert name_at(drawn(lower, chest), 0, 1, 0) == "chest"

@@ -94,4 +94,5 @@ def _entry(entry: dict[str, Any], indent: str) -> str:
 
 
 def _text(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    # Half of a surrogate pair is valid JSON only as an escape.
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -63,12 +63,12 @@ class _Pairing:
         if not own.size:
             return False
 
-        age = np.sign(self._owners[own] - self._owners[other])
+        is_later = self._owners[own] > self._owners[other]
         is_taken = ~np.isin(other, self._waiting)
-        cases = np.column_stack((self._cells[own], self._cells[other], age, is_taken))
+        cases = np.column_stack((self._cells[own], self._cells[other], is_later, is_taken))
         distinct, case_of_cell = np.unique(cases, axis=0, return_inverse=True)
         results = np.array(
-            [self._paired(states[a], states[b], part, age, taken) for a, b, age, taken in distinct.tolist()]
+            [self._paired(states[a], states[b], part, *facts) for a, b, *facts in distinct.tolist()]
         )[case_of_cell.reshape(-1)]
         is_paired = results[:, 1] != 0
         is_new = is_paired & (names[self._cells[own]] != names[self._cells[other]])
@@ -89,8 +89,8 @@ class _Pairing:
         way = needs(self._blocks.complete(state)).other_half or (0, 0, 0)
         return sum(step * stride for step, stride in zip(way, self._strides, strict=True))
 
-    def _paired(self, own: str, other: str, part: int, age: int, is_taken: bool) -> tuple[int, int]:
-        """Both cells' new indices, or zeros if there is no room. `age` is positive if `own` came later."""
+    def _paired(self, own: str, other: str, part: int, is_later: bool, is_taken: bool) -> tuple[int, int]:
+        """Both cells' new indices, or zeros if there is no room."""
         name, said = parse_state(own)
         key = _part_key(own, self._blocks) or ""
         mine, theirs = {key: _PARTS[key][part]}, {key: _PARTS[key][1 - part]}
@@ -99,8 +99,8 @@ class _Pairing:
             if block_name(other) != name or is_taken or self._said_part(other) == mine[key]:
                 return 0, 0
             other_said = dict(parse_state(other)[1])
-        elif other and other not in AIRS and (part or age < 0 or (age == 0 and key in said)):
-            # A door set into a wall cuts its own doorway, but what was drawn over its place later stays.
+        elif other and other not in AIRS and (part or (key in said and not is_later)):
+            # A whole door cuts its own doorway. A named half, as from a schematic, cuts only what is older.
             return 0, 0
         first = format_state(name, {**other_said, **said, **mine})
         second = format_state(name, {**said, **other_said, **theirs})

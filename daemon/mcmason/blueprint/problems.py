@@ -12,7 +12,7 @@ from mcmason.errors import InputError
 Path = tuple[str | int, ...]
 
 _MOST_WARNINGS = 20
-_POINTS = frozenset({"pos", "start", "end", "center", "step"})
+_POINTS = frozenset({"pos", "start", "end", "center", "repeat.step"})
 _MEANT = {
     **dict.fromkeys(("type", "block", "block_type", "material"), ("block", "block_type")),
     "position": ("pos",),
@@ -28,7 +28,7 @@ def explained(error: ValidationError, document: dict[str, Any]) -> InputError:
     if problem["type"].startswith("union_tag"):
         return _unknown_operation(place, problem["input"])
     is_absent = problem["type"] == "missing" and isinstance(holder, dict)
-    if not is_absent and (point := next((part for part in path[-2:] if part in _POINTS and key), None)):
+    if not is_absent and (point := key.partition("[")[0]) in _POINTS:
         return InputError(f"{place}: {point} must be three whole numbers.", "Write it as [x, y, z].")
     if is_absent:
         meant = next((each for each in holder if _suggestion(each, [str(path[-1])])), None)
@@ -106,7 +106,7 @@ def _place(path: Path, document: dict[str, Any], whole: str = "The blueprint") -
         case _:
             place, rest = whole, path
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{str(part)[:60]}" for part in rest)
-    return place, key.removeprefix(".")
+    return place, key.removeprefix(".").encode(errors="backslashreplace").decode()
 
 
 def _kind(entry: Any) -> str:

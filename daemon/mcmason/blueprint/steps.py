@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from functools import reduce
 from typing import NamedTuple
 
 from mcmason.blueprint import limits
@@ -100,20 +99,19 @@ def canvas_box(blueprint: Blueprint, steps: list[Step]) -> Box:
     if not boxes:
         raise no_cells()
 
-    def joined(around: Box, placed: tuple[int, Box]) -> Box:
-        owner, box = placed
+    # A group's origin counts too: far coordinates that cancel out could still overflow an array.
+    origins = [(step.owner, Box(step.frame.offset, step.frame.offset)) for step in steps if step.box]
+    for owner, box in boxes + origins:
         if max(map(abs, (*box.low, *box.high))) > limits.FARTHEST:
             message = f"it lies more than {limits.FARTHEST:,} blocks from 0,0,0."
             raise fault(blueprint, owner, message, "Draw near 0,0,0; the position is given when building.")
-        around = around.joined(box.grown(1))
-        if around.cell_count > limits.MOST_BOX_CELLS:
-            message = (
-                f"with this, the blueprint spans {around.grown(-1)}: over {limits.MOST_BOX_CELLS:,} cells."
-            )
+    around = boxes[0][1]
+    for owner, box in boxes:
+        around = around.joined(box)
+        if around.grown(1).cell_count > limits.MOST_BOX_CELLS:
+            message = f"with this, the blueprint spans {around}: over {limits.MOST_BOX_CELLS:,} cells."
             raise fault(blueprint, owner, message, "Check its coordinates, or build distant parts apart.")
-        return around
-
-    return reduce(joined, boxes, boxes[0][1])
+    return around.grown(1)
 
 
 def no_cells() -> InputError:

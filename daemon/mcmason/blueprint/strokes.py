@@ -5,13 +5,20 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, PlainSerializer, Tag
 
 from mcmason.volume import BlockEntity, Box, Mask
 
 Integers = NDArray[np.int64]
 
 _CELLS_AT_ONCE = 1 << 20
+
+
+def _without_point(weight: float) -> int | float:
+    return int(weight) if weight.is_integer() else weight
+
+
+_Weight = Annotated[float, Field(gt=0, le=1e9), PlainSerializer(_without_point)]
 
 
 class Model(BaseModel):
@@ -21,7 +28,7 @@ class Model(BaseModel):
 class Mix(Model):
     """Blocks with their weights. Which one a cell gets depends only on its position and the seed."""
 
-    mix: dict[str, Annotated[float, Field(gt=0, le=1e9)]] = Field(min_length=1, max_length=64)
+    mix: dict[str, _Weight] = Field(min_length=1, max_length=64)
     seed: int = 0
 
 

@@ -10,10 +10,12 @@ from mcmason.blocks import AIR, short_name
 from mcmason.blueprint.advice.finding import SKIPPED, Finding
 from mcmason.blueprint.advice.materials import is_full
 from mcmason.plan.ordering import cannot_stay, is_fragile
+from mcmason.plan.support import needs
 from mcmason.volume import UNSET, Mask, Position, Volume, format_position, shifted
 
 _MOST_ANALYSED = 500_000
 _FLAT_WIDTH = 9
+_NEEDS_A_FACE = ("torch", "lantern", "rail", "_door", "_pressure_plate", "_button", "lever")
 _TOUCHING = [step for step in product((-1, 0, 1), repeat=3) if any(step)]
 _FACES = [step for step in _TOUCHING if sum(map(abs, step)) == 1]
 _OUTLOOKS = {"north": (1, -1), "south": (1, 1), "west": (2, -1), "east": (2, 1)}
@@ -74,9 +76,29 @@ def _unsupported(built: Volume) -> Iterator[Finding]:
     air = np.ones_like(around.cells)
     air[0] = 0
     lost = cannot_stay(replace(around, palette=(UNSET, AIR), cells=air).under(around))[1:-1, 1:-1, 1:-1]
+    lost |= _across_a_gap(built)
     if lost.any():
         hint = "Give each a block to stand on or hang from, or room for its other half."
         yield _about(built, lost, "unsupported", "that would fall or break", hint)
+
+
+def _across_a_gap(built: Volume) -> Mask:
+    """What needs a firm face, and has the hollow side of a slab or stairs instead."""
+
+    def leans(way: int) -> Mask:
+        return built.where(
+            lambda state: short_name(state).endswith(_NEEDS_A_FACE) and needs(state).support == (0, way, 0)
+        )
+
+    def fills_only(half: str) -> Mask:
+        return built.where(
+            lambda state: short_name(state).endswith(("_slab", "_stairs")) and f"={half}" in state
+        )
+
+    lost = np.zeros(built.cells.shape, np.bool_)
+    lost[1:] = leans(-1)[1:] & fills_only("bottom")[:-1]
+    lost[:-1] |= leans(1)[:-1] & fills_only("top")[1:]
+    return lost
 
 
 def _about(built: Volume, mask: Mask, rule: str, trouble: str, hint: str) -> Finding:

@@ -59,6 +59,12 @@ class Arch(Spanning, Drawing):
             back, ahead = ("west", "east") if self._spans_x else ("north", "south")
             for facing, corner in ((back, drops_back & ~drops_ahead), (ahead, drops_ahead & ~drops_back)):
                 yield self._extruded(corner & (y == inner - 1), stairs(self.trim, facing, "top"))
+            if not self.pointed:  # two stairs with one cell between them would read as a point
+                tops = np.pad((drops_back | drops_ahead) & (inner == inner.max()), 1)
+                keystone = tops[:-2] & tops[2:] & (inner.min(where=inner > 0, initial=height) < inner)
+                yield self._extruded(
+                    keystone & (y == inner - 1), Paint(self.trim, (("type", "top"),), "slab")
+                )
 
     def _curve(self, width: int, height: int) -> Integers:
         """The height of each column. Where the box is low, the curve is flattened."""
@@ -67,7 +73,8 @@ class Arch(Spanning, Drawing):
             rise, share = min(height, width * np.sqrt(3) / 2), np.sqrt((4 - (out + 1) ** 2) / 3)
         else:
             rise, share = min(height, width / 2), np.sqrt(1 - out**2)
-        drops = np.floor(rise * (1 - share) + 0.4).astype(np.int64)
+        # Stairs fill a part of the cells that the curve cuts, so with them fewer are filled whole.
+        drops = np.floor(rise * (1 - share) + (0.4 if self.trim is None else 0.1)).astype(np.int64)
         heights: Integers = height - drops + drops.min()
         return heights
 
