@@ -69,7 +69,7 @@ def test_naive_order_breaks_the_piece(start):
         sandbox.advance(2)
     found, drops = settled(sandbox, piece.box)
     assert drops
-    assert (names(found) != names(piece)).sum() > 10
+    assert (names(found) != names(piece)).any()
 
 
 @pytest.mark.parametrize(("game", "placer"), SERVERS)

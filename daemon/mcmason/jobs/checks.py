@@ -188,7 +188,7 @@ def _physics_warnings(loose: Counter[str], open_fluid: int, routes: Routes) -> I
         fate = "may break later" if routes.worldedit else "are left out"
         yield f"These have nothing to hold them, and {fate}: {_counted(loose)}."
     if open_fluid:
-        yield f"Water or lava at the edge of the build flows out unless the land holds it: {open_fluid:,} cells."
+        yield f"Water or lava at its edge flows out unless the land holds it: {open_fluid:,} cells."
 
 
 def _counted(kinds: Counter[str]) -> str:

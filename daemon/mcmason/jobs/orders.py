@@ -9,7 +9,7 @@ from mcmason.jobs.results import JobKind
 from mcmason.server import Guard, PlacerName, Speed
 from mcmason.volume import Box, Position
 
-Front = Literal["api", "cli", "mcp", "folder"]
+Front = Literal["api", "cli", "mcp", "folder", "web", "chat"]
 
 
 class Order(BaseModel):

@@ -175,9 +175,9 @@ class Work:
         self._written, self._kept = write, decision.kept | (decision.write & ~write)
         self._target = self._wanted.only(~self._kept)
         if snapshot.entities or any(self.entities.planned):
-            self.entities.fit_to(
-                self._padded(write), snapshot.under(self._padded(write)), context.job.build or ""
-            )
+            known = self._foreign | self._padded(self._wanted.is_set).is_set  # not what other tiles will hold
+            outcome = snapshot.only(known).under(self._padded(write))
+            self.entities.fit_to(self._padded(write), outcome, context.job.build or "")
 
     def _padded(self, mask: Mask) -> Volume:
         return self._wanted.only(mask).within(self._snapshot.box)

@@ -1,14 +1,17 @@
-"""Entities. Only frames, paintings and armor stands are understood; a mob's data changes too often."""
+"""Entities. Frames, paintings, armor stands and displays are understood; a mob's data changes too often."""
 
 from dataclasses import replace
 from typing import Any
 
 from nbtlib import Byte, Compound, List, String
 
+from mcmason.blocks import format_state, modernize, parse_state, registry
+from mcmason.errors import InputError
 from mcmason.formats.translation.span import NAMES_ARE_JSON, Span, UnsureError, compounds, expect, is_empty
 from mcmason.formats.translation.stacks import is_stack, stack
 from mcmason.formats.translation.text import text
 from mcmason.nbt import hanging
+from mcmason.nbt.block_tags import palette_entry_tag, read_palette_entry
 from mcmason.volume import Entity
 
 _ARMOR_STAND = "minecraft:armor_stand"
@@ -17,6 +20,12 @@ _SLOTS = {"HandItems": ("mainhand", "offhand"), "ArmorItems": ("feet", "legs", "
 _UNCHANGED_KEYS = frozenset(
     """Rotation Motion Tags Invulnerable NoGravity Silent Glowing CustomNameVisible Invisible Fixed
     ItemRotation ItemDropChance Pose Small ShowArms NoBasePlate Marker DisabledSlots""".split()  # noqa: SIM905
+)
+_DISPLAYS = 3337
+_DISPLAY_KEYS = frozenset(
+    """transformation billboard brightness view_range shadow_radius shadow_strength width height
+    glow_color_override item_display line_width background text_opacity shadow see_through
+    default_background alignment""".split()  # noqa: SIM905
 )
 _OLD_SPELLINGS = {
     "donkeykong": "donkey_kong",
@@ -38,7 +47,7 @@ def translated_entity(entity: Entity, data_version: int) -> Entity | None:
         return replace(entity, data_version=data_version)
     try:
         return replace(entity, data=_data(entity, span), data_version=data_version)
-    except UnsureError:
+    except (UnsureError, InputError):
         return None
 
 
@@ -54,6 +63,8 @@ def _data(entity: Entity, span: Span) -> Compound:
         data["CustomName"] = text(name, span, NAMES_ARE_JSON)
     if entity.id == _ARMOR_STAND:
         return Compound({**data, **_equipment(stored, span)})
+    if entity.id.endswith("_display"):
+        return Compound({**data, **_display(stored, span)})
     way = hanging.facing(entity.id, stored, span.source)
     if way is None:
         raise UnsureError
@@ -64,6 +75,23 @@ def _data(entity: Entity, span: Span) -> Compound:
         data["variant" if span.target >= _NEW_PAINTING_KEYS else "Motive"] = _picture(stored, span)
     elif is_stack(item := stored.get("Item", {})):
         data["Item"] = stack(item, span)
+    return data
+
+
+def _display(stored: Compound, span: Span) -> dict[str, Any]:
+    if span.target < _DISPLAYS:
+        raise UnsureError
+    data = {key: each for key, each in stored.items() if key in _DISPLAY_KEYS}
+    if "text" in stored:
+        data["text"] = text(stored["text"], span)
+    if is_stack(item := stored.get("item", {})):
+        data["item"] = stack(item, span)
+    if "block_state" in stored:
+        entry = read_palette_entry(stored["block_state"])
+        state = modernize(format_state(entry.name, entry.properties), *span)
+        if not registry(span.target).knows(state):
+            raise UnsureError
+        data["block_state"] = palette_entry_tag(*parse_state(state), span.target)
     return data
 
 

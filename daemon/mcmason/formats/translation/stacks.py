@@ -7,6 +7,7 @@ from nbtlib import Byte, Compound, Int, List, Short, String
 
 from mcmason.blocks import OLDEST_VERSION
 from mcmason.blocks.legacy import flattened_item, legacy_enchantment
+from mcmason.formats.translation.books import BOOK_KEYS, WRITABLE, WRITTEN, book
 from mcmason.formats.translation.decorations import patterns, profile
 from mcmason.formats.translation.span import (
     COMPONENTS,
@@ -70,6 +71,9 @@ def stack(tag: Any, span: Span) -> Compound:
         components = Compound({f"minecraft:{key}": each for key, each in parts.items()})
         return Compound(result, count=Int(count), **({"components": components} if parts else {}))
     for key, each in parts.items():
+        if key in (WRITTEN, WRITABLE):
+            result.setdefault("tag", Compound()).update(each)
+            continue
         *parents, last = ("tag", *_TAG_PATHS[key])
         holder = result
         for parent in parents:
@@ -85,10 +89,12 @@ def _is_default(tag: Any) -> bool:
 def _carried(tag: Compound) -> dict[str, Any]:
     carried = {k.removeprefix("minecraft:"): v for k, v in expect(tag.get("components", {}), dict).items()}
     for path, each in _leaves(expect(tag.get("tag", {}), dict)):
-        if path != ("BlockEntityTag", "id"):
+        if path[0] in BOOK_KEYS and (kind := str(tag["id"]).removeprefix("minecraft:")).endswith("_book"):
+            carried.setdefault(f"{kind}_content", Compound())[path[0]] = each
+        elif path != ("BlockEntityTag", "id"):
             carried[_COMPONENT_AT.get(path, ".".join(("tag", *path)))] = each
     # Only for those that are understood is an empty value known to mean nothing.
-    if unknown := carried.keys() - _TAG_PATHS.keys():
+    if unknown := carried.keys() - _TAG_PATHS.keys() - {WRITTEN, WRITABLE}:
         raise UnsureError(min(unknown)[:60])
     return carried
 
@@ -115,6 +121,8 @@ def _part(component: str, tag: Any, span: Span) -> Any:
             return profile(tag, span)
         case "banner_patterns":
             return patterns(tag, span)
+        case "written_book_content" | "writable_book_content":
+            return book(component, tag, span)
         case "container":
             return _container(tag, span)
     return Int(whole_number(tag, 0, 2**31 - 1))
