@@ -8,6 +8,7 @@ from mcmason.jobs.blobs import Blobs
 from mcmason.jobs.builds import Builds
 from mcmason.jobs.changes import Changes
 from mcmason.jobs.database import Database
+from mcmason.jobs.design_store import DesignStore
 from mcmason.jobs.errands import Errands
 from mcmason.jobs.queue import Jobs
 from mcmason.server import Chunks
@@ -23,6 +24,7 @@ class Journal:
         self.builds = Builds(self.database, self.blobs)
         self.changes = Changes(self.database)
         self.errands = Errands(self.database)
+        self.designs = DesignStore(self.database)
 
     def note(self, key: str) -> Any:
         """A small JSON value kept across restarts, or None."""

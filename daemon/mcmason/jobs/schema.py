@@ -1,5 +1,7 @@
 """The journal's tables. A change is a new entry in `MIGRATIONS`; a released entry is never edited."""
 
+from mcmason.jobs.team_store import TEAM_TABLES
+
 _FIRST = """
 CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 
@@ -37,6 +39,15 @@ CREATE TABLE job_tiles (
     PRIMARY KEY (job, dimension, x, z));
 CREATE INDEX job_tiles_by_place ON job_tiles (dimension, x, z, job);
 
+CREATE TABLE drafts (
+    name TEXT NOT NULL, number INTEGER NOT NULL, document TEXT NOT NULL, folder TEXT,
+    created_at REAL NOT NULL, PRIMARY KEY (name, number));
+CREATE TABLE revision_designs (
+    revision INTEGER PRIMARY KEY REFERENCES revisions ON DELETE CASCADE,
+    details TEXT NOT NULL, owners BLOB NOT NULL);
+CREATE TABLE saved (
+    kind TEXT NOT NULL, name TEXT NOT NULL, dimension TEXT, value BLOB NOT NULL, PRIMARY KEY (kind, name));
+
 CREATE TABLE marks (
     dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, PRIMARY KEY (dimension, x, z));
 CREATE TABLE errands (
@@ -46,5 +57,5 @@ CREATE TABLE templates (name TEXT PRIMARY KEY, run TEXT NOT NULL, cells INTEGER 
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)
 """
 
-MIGRATIONS: tuple[str, ...] = (_FIRST,)
+MIGRATIONS: tuple[str, ...] = (_FIRST, TEAM_TABLES)
 """Entry n takes a journal from schema version n to n + 1. Statements are separated by semicolons."""

@@ -13,7 +13,6 @@ from mcmason.blocks import (
     Mirror,
     block_name,
     data_version_of,
-    foreign_properties,
     format_state,
     modernize,
     parse_state,
@@ -23,17 +22,19 @@ from mcmason.blocks import (
 )
 from mcmason.blocks.legacy import PLACEHOLDER
 from mcmason.errors import InputError, RefusedError
-from mcmason.formats import WRITTEN_FORMATS, read_schematic, with_data_translated, write_schematic
+from mcmason.formats import WRITTEN_FORMATS, with_data_translated, write_schematic
 from mcmason.formats.replace_file import replace_file
 from mcmason.formats.translation import Loss, summary
-from mcmason.plan.orient import at_version, replaced, turned, with_true_version
+from mcmason.plan.orient import at_version, replaced, turned
+from mcmason.service.loaded import Loaded
 from mcmason.service.mcfunction import function_of
+from mcmason.service.names import listed
+from mcmason.service.sources import Source, load
 from mcmason.volume import UNSET, Position, Volume, format_position
 
 Unknown = Literal["refuse", "skip"]
 
 FORMATS = {**WRITTEN_FORMATS, ".mcfunction": "mcfunction"}
-_MOST_LISTED = 8
 
 
 class Conversion(BaseModel):
@@ -48,7 +49,7 @@ class Conversion(BaseModel):
 
 
 def convert(
-    source: Path | str,
+    source: Source | Loaded,
     out: Path | str,
     *,
     game: str | None = None,
@@ -68,9 +69,11 @@ def convert(
     if rotate not in (0, 90, 180, 270) or mirror not in (None, "x", "z") or unknown not in ("refuse", "skip"):
         hint = "rotate is 0, 90, 180 or 270; mirror is x or z; unknown is refuse or skip."
         raise InputError("An option of the conversion has a value that it does not take.", hint)
-    schematic = read_schematic(Path(source))
-    volume = with_true_version(schematic.volume).moved_to(schematic.offset)
-    warnings = [*schematic.warnings, *corrections(schematic.volume, volume)]
+    loaded = source
+    if not isinstance(loaded, Loaded):
+        version = data_version_of(game) if game else NEWEST_LISTED_VERSION
+        loaded = load(loaded, version, strict=unknown == "refuse" and not replace)
+    volume, warnings = loaded.volume.moved_to(loaded.offset), list(loaded.warnings)
     saved_at = volume.data_version
     volume = for_game(volume, game, warnings)
     if replace:
@@ -111,7 +114,7 @@ def for_game(volume: Volume, game: str | None, warnings: list[str]) -> Volume:
             for state in known
             if modernize(modernize(state, source, target), target, source) != modernize(state, source, source)
         ]:
-            names = _listed(map(short_name, changed))
+            names = listed(map(short_name, changed))
             warnings.append(f"Minecraft {game} has only a near match for some states of: {names}.")
     return at_version(volume, target)
 
@@ -151,18 +154,6 @@ def save(
     )
 
 
-def corrections(stored: Volume, true: Volume) -> list[str]:
-    warnings = []
-    if true.data_version != stored.data_version:
-        said, shown = release_name(stored.data_version), release_name(true.data_version)
-        warnings.append(f"The file says {said}, but has blocks of {shown}, and is taken as that.")
-    if keys := [
-        key for state in stored.palette[1:] for key in foreign_properties(state, stored.data_version)
-    ]:
-        warnings.append(f"Left out properties that the game does not have: {_listed(keys)}.")
-    return warnings
-
-
 def with_replacements(
     volume: Volume, replace: Mapping[str, str], saved_at: int, warnings: list[str]
 ) -> Volume:
@@ -176,7 +167,7 @@ def with_replacements(
         if not any(name == each and wanted.items() <= has.items() for each, has in present):
             unused.append(old)
     if unused:
-        warnings.append(f"The file has nothing to replace for: {_listed(unused)}.")
+        warnings.append(f"The file has nothing to replace for: {listed(unused)}.")
     changed = replaced(volume, rules)
     gone = volume.block_entities.keys() - changed.block_entities.keys()
     if dropped := sum(bool(volume.block_entities[at].data) for at in gone):
@@ -191,7 +182,7 @@ def _without_unknown(volume: Volume, unknown: Unknown, warnings: list[str]) -> V
         return volume
 
     def labels(states: Iterable[str]) -> str:
-        return _listed(
+        return listed(
             (each if block_name(each) in blocks.blocks else block_name(each)).removeprefix("minecraft:")
             for each in states
         )
@@ -226,9 +217,3 @@ def _accept(losses: list[Loss], volume: Volume, drop_data: bool, warnings: list[
         )
     if losses:
         warnings.append(f"Left out for Minecraft {game}: {summary(losses)}.")
-
-
-def _listed(names: Iterable[str]) -> str:
-    distinct = sorted(set(names))
-    unlisted = len(distinct) - _MOST_LISTED
-    return ", ".join(distinct[:_MOST_LISTED]) + (f" and {unlisted:,} more" if unlisted > 0 else "")

@@ -1,20 +1,21 @@
 """Handing in jobs and steering them: the half of `Mason` that is the same for every kind of job."""
 
-from functools import cached_property
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
 from mcmason.errors import InputError, RefusedError
 from mcmason.jobs.config import Retention
-from mcmason.jobs.orders import Front, Order, RevisionDetails
+from mcmason.jobs.orders import Front, Order
 from mcmason.jobs.prune import prune
 from mcmason.jobs.results import PENDING_STATES, JobKind, JobResult
 from mcmason.server import Guard, Speed
+from mcmason.service.design.finder import Finder
 from mcmason.service.names import checked_name, user_name
 from mcmason.service.runtime import Listener, Runtime
 from mcmason.service.settings import Settings
 from mcmason.service.user_files import explained
-from mcmason.volume import Volume
+from mcmason.service.workshop import Workshop
 
 
 class Desk:
@@ -26,17 +27,21 @@ class Desk:
         """`settings` are the keys of mcmason.toml, and win over it and over `MCMASON_*` variables."""
         self.settings = Settings.gather(config, server=server, **settings)
         self._user = user_name()
+        self._workshop = Workshop(self.settings)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if "_runtime" in vars(self):
-            self._runtime.journal.database.close()
+        self._workshop.close()
 
-    @cached_property
+    @property
     def _runtime(self) -> Runtime:
-        return Runtime(self.settings)
+        return self._workshop.runtime
+
+    @property
+    def _finder(self) -> Finder:
+        return Finder(self._workshop, self._front)
 
     def job(self, job: int) -> JobResult:
         """A job as it stands now."""
@@ -116,16 +121,16 @@ class Desk:
         key: str | None,
         wait: bool,
         progress: Listener | None,
-        revision: tuple[RevisionDetails, Volume] | None = None,
+        prepare: Callable[[], None] = lambda: None,
     ) -> JobResult:
+        """`prepare` stores what the order refers to, in the same transaction as the job."""
         journal, order.patient = self._runtime.journal, not wait
         with journal.transaction():
             job = self._job_with_key(key, order.kind)
             if job is None:
                 if wait and journal.paused:
                     raise RefusedError("Writing is paused on this server.", "Run `mcmason resume` first.")
-                if revision:
-                    order.revision = journal.builds.add_revision(order.build or "", *revision)
+                prepare()
                 job = journal.jobs.add(order, key)
         return self._follow(job, wait, progress)
 

@@ -1,5 +1,6 @@
 """How one set of blocks differs from another."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,9 +9,11 @@ from pydantic import BaseModel, computed_field
 from mcmason.blocks import AIR, AIRS
 from mcmason.jobs.results import Cells
 from mcmason.plan import Clusters, at_version, compare
+from mcmason.service.authorship import Authorship
 from mcmason.volume import Position, Volume
 
 _LISTED_CLUSTERS = 20
+_LISTED_OPERATIONS = 50
 
 
 class Cluster(BaseModel):
@@ -36,6 +39,8 @@ class Difference(BaseModel):
     clusters: list[Cluster] = []
     """The boxes that the differences gather in, largest first."""
     more_clusters: int = 0
+    operations: dict[str, int] = {}
+    """For a blueprint: the differing cells of each operation, most first. A cell's `reason` names its own."""
     files_age_seconds: float | None = None
     """How long ago the server last wrote the region files that were read."""
 
@@ -50,9 +55,9 @@ class Difference(BaseModel):
         return not self.differing and not self.unknown
 
 
-def difference(parts: Iterable[tuple[Volume, Volume]]) -> Difference:
+def difference(parts: Iterable[tuple[Volume, Volume]], authorship: Authorship | None = None) -> Difference:
     """Over pairs of what is wanted and what is there, each pair within one tile."""
-    total, clusters = Difference(), Clusters()
+    total, clusters, by_operation = Difference(), Clusters(), Counter[str]()
     for want, have in parts:
         result = compare(want, have)
         missing = result.wrong & have.where(AIRS.__contains__)
@@ -65,6 +70,12 @@ def difference(parts: Iterable[tuple[Volume, Volume]]) -> Difference:
         total.drift += int(np.count_nonzero(result.drift))
         total.unknown += int(np.count_nonzero(result.unknown))
         clusters.add(want, result.wrong | result.contents)
+        if authorship:
+            by_operation += authorship.counted(want.box, result.wrong | result.contents)
+    if authorship:
+        total.operations = dict(by_operation.most_common(_LISTED_OPERATIONS))
+        for note in (*total.missing.first, *total.extra.first, *total.wrong.first, *total.contents.first):
+            note.reason = authorship.describe_at(note.at)
     found = clusters.largest_first()
     total.clusters = [
         Cluster(low=box.low, high=box.high, cells=cells) for box, cells in found[:_LISTED_CLUSTERS]
@@ -73,8 +84,9 @@ def difference(parts: Iterable[tuple[Volume, Volume]]) -> Difference:
     return total
 
 
-def between_files(first: Volume, second: Volume) -> Difference:
-    """Lowest corners together. What a file does not cover counts as air."""
+def between_files(first: Volume, second: Volume, authorship: Authorship | None = None) -> Difference:
+    """What a file does not cover counts as air."""
     box, version = first.box.joined(second.box), max(first.data_version, second.data_version)
     air = Volume.filled(box, AIR, version)
-    return difference([(air.under(at_version(first, version)), air.under(at_version(second, version)))])
+    pair = (air.under(at_version(first, version)), air.under(at_version(second, version)))
+    return difference([pair], authorship)

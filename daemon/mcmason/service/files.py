@@ -7,13 +7,14 @@ from typing import Any, Literal
 
 from mcmason.blocks import AIRS, parse_state, release_name
 from mcmason.errors import InputError
-from mcmason.formats import read_schematic, to_mcschematic
+from mcmason.formats import to_mcschematic
 from mcmason.jobs.config import parse_position
-from mcmason.plan import with_true_version
 from mcmason.server import dimension_id
-from mcmason.service.conversion import Unknown, check_output, corrections, for_game, save
+from mcmason.service.conversion import Unknown, check_output, for_game, save
 from mcmason.service.difference import Difference, between_files
+from mcmason.service.loaded import Loaded
 from mcmason.service.reports import Capture, FileInfo, Stacks
+from mcmason.service.sources import Source, load
 from mcmason.volume import Box, Position, Volume
 from mcmason.world import BuiltinReader, WorldFolder
 
@@ -23,13 +24,13 @@ _MOST_CAPTURED_CELLS = 200_000_000
 _LONGEST_SIDE = 65_535
 
 
-def info(file: Path | str) -> FileInfo:
-    schematic = read_schematic(Path(file))
-    volume = schematic.volume
+def info(file: Source | Loaded) -> FileInfo:
+    schematic = file if isinstance(file, Loaded) else load(file)
+    volume = schematic.stored or schematic.volume
     counts = volume.counts()
     materials = dict(_materials(counts).most_common())
     return FileInfo(
-        file=str(file),
+        file=str(file) if isinstance(file, str | Path) else schematic.origin,
         format=schematic.format,
         format_version=schematic.format_version,
         data_version=volume.data_version,
@@ -43,19 +44,20 @@ def info(file: Path | str) -> FileInfo:
         materials=materials,
         palette=dict(Counter(counts).most_common()),
         stacks={name: Stacks(stacks=n // _STACK, remainder=n % _STACK) for name, n in materials.items()},
-        warnings=[*schematic.warnings, *corrections(volume, with_true_version(volume))],
+        warnings=list(schematic.warnings),
     )
 
 
 def read_mcschematic(file: Path | str) -> Any:
     """A file of any format as an MCSchematic, with its paste point at 0,0,0."""
-    schematic = read_schematic(Path(file))
-    return to_mcschematic(with_true_version(schematic.volume).moved_to(schematic.offset))
+    loaded = load(file)
+    return to_mcschematic(loaded.volume.moved_to(loaded.offset))
 
 
-def diff_files(first: Path | str, second: Path | str) -> Difference:
+def diff_files(first: Source, second: Source) -> Difference:
     """What `second` has missing, extra and wrong when `first` is taken as right."""
-    return between_files(*(with_true_version(read_schematic(Path(each)).volume) for each in (first, second)))
+    want, have = (load(each).moved_to((0, 0, 0)) for each in (first, second))
+    return between_files(want.volume, have.volume, want.authorship)
 
 
 def capture_world(

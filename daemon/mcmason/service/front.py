@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from mcmason.jobs.orders import Front
+from mcmason.service.loaded import Loaded
 from mcmason.service.mason import Mason
 from mcmason.service.names import printable
+from mcmason.service.runtime import Runtime
+from mcmason.service.sources import Source
 from mcmason.service.worker import Worker
 
 
@@ -19,11 +22,24 @@ class FrontMason(Mason):
         super().__init__(server, config=config, **settings)
         self._front = front
 
+    @property
+    def runtime(self) -> Runtime:
+        return self._runtime
+
+    @property
+    def requester(self) -> str:
+        """Who is asking, as history shows it."""
+        return f"{self._front}:{self._user}"
+
     def on_behalf_of(self, user: str) -> Self:
         """The same server, with jobs recorded as asked for by `user`."""
         other = copy.copy(self)
-        other._runtime, other._user = self._runtime, printable(user)[:80]
+        other._user = printable(user)[:80]
         return other
+
+    def find(self, source: Source, within: str | None = None, *, flush: bool = True) -> Loaded:
+        """The cells of any source, by the names that `design.finder` lists."""
+        return self._finder.find(source, within, flush=flush)
 
     def worker(self) -> Worker:
         return Worker(self._runtime)

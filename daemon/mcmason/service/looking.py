@@ -10,6 +10,8 @@ from mcmason.errors import SetupError
 from mcmason.jobs.builds import Revision
 from mcmason.jobs.tiles import Tile, TileKey, tiles_of
 from mcmason.plan import at_version, compare
+from mcmason.service.authorship import Authorship
+from mcmason.service.built_designs import design_of
 from mcmason.service.difference import Difference, difference
 from mcmason.service.reports import Blame, BuildStatus, CellChange, Status
 from mcmason.service.runtime import Runtime
@@ -18,7 +20,11 @@ from mcmason.world import BuiltinReader
 
 
 def against_world(
-    runtime: Runtime, tiles: Iterable[Tile], wanted: Callable[[Tile], Volume], flush: bool
+    runtime: Runtime,
+    tiles: Iterable[Tile],
+    wanted: Callable[[Tile], Volume],
+    flush: bool,
+    authorship: Authorship | None = None,
 ) -> Difference:
     tiles = list(tiles)
     if flush:
@@ -26,7 +32,8 @@ def against_world(
     world, version = runtime.server.world(), known_version(runtime)
     reader, dimension = BuiltinReader(world), tiles[0].key.dimension
     result = difference(
-        (at_version(wanted(tile), version), reader.read(dimension, tile.box, version)) for tile in tiles
+        ((at_version(wanted(tile), version), reader.read(dimension, tile.box, version)) for tile in tiles),
+        authorship,
     )
     saved_at = world.saved_at(dimension, reduce(Box.joined, (tile.box for tile in tiles)))
     result.files_age_seconds = saved_at and round(max(0, time.time() - saved_at), 1)
@@ -34,8 +41,13 @@ def against_world(
 
 
 def revision_against_world(runtime: Runtime, revision: Revision, flush: bool) -> Difference:
+    design = design_of(runtime.journal, revision)
     return against_world(
-        runtime, revision.tiles, lambda tile: runtime.journal.blobs.get(revision.tiles[tile])[0], flush
+        runtime,
+        revision.tiles,
+        lambda tile: runtime.journal.blobs.get(revision.tiles[tile])[0],
+        flush,
+        design.authorship if design else None,
     )
 
 

@@ -1,6 +1,5 @@
 """The Python API. The command line, the MCP server and the daemon all go through it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,21 +8,22 @@ from mcmason.errors import InputError
 from mcmason.formats import to_mcschematic
 from mcmason.jobs.blind import BlindResult, place_blind
 from mcmason.jobs.config import parse_position
-from mcmason.jobs.orders import RevisionDetails
 from mcmason.jobs.results import JobResult
 from mcmason.jobs.tiles import tiles_of
-from mcmason.plan.entities import claimed
 from mcmason.server import Guard, Pacer, PlacerName, ServerFolder, Session, Speed, dimension_id
 from mcmason.service import looking
+from mcmason.service.building import standing_design, target_of
 from mcmason.service.conversion import Unknown, check_output
+from mcmason.service.design.places import place_of
 from mcmason.service.desk import Desk
 from mcmason.service.difference import Difference
 from mcmason.service.files import capture_box, save_capture
+from mcmason.service.loaded import Loaded
 from mcmason.service.names import checked_name
-from mcmason.service.placement import Where, as_placement, placed
+from mcmason.service.placement import Placement, Where, placed
 from mcmason.service.reports import Blame, Capture, Status
 from mcmason.service.runtime import Listener
-from mcmason.service.sources import Source, load
+from mcmason.service.sources import Source
 from mcmason.volume import Position
 
 
@@ -58,16 +58,18 @@ class Mason(Desk):
         wait: bool = True,
         progress: Listener | None = None,
     ) -> JobResult:
-        """Make the world match a file or an MCSchematic. Under a known name, it is a new revision."""
+        """Make the world match a source. Under a known name, it is a new revision."""
         if (earlier := self._job_with_key(key, "build")) is not None:
             return self._follow(earlier, wait, progress)  # even if the file has gone since
-        placement, source = as_placement(at), load(file)
-        volume, warnings = placed(source, placement)
+        placement, journal = self._placement(at), self._runtime.journal
+        source = self._find(file, placement)
+        build = checked_name(source.name if name is None else name)
+        target = target_of(source, placement, standing_design(journal, build))
         order = self._order(
             "build",
-            build=checked_name(source.name if name is None else name),
-            named=name is not None and self._front != "folder",
-            warnings=warnings,
+            build=build,
+            named=target.continues or (name is not None and self._front != "folder"),
+            warnings=target.warnings,
             skip_unknown=placement.unknown == "skip",
             speed=speed,
             placer=placer,
@@ -78,17 +80,7 @@ class Mason(Desk):
             drop_data=drop_data,
         )
         order.allow_commands = allow_commands and order.by_operator
-        details = RevisionDetails(
-            source=source.origin,
-            front=self._front,
-            dimension=placement.dimension,
-            at=placement.at,
-            box=volume.box,
-            has_entities=bool(volume.entities),
-            drop_data=drop_data,
-        )
-        volume = replace(volume, entities=tuple(claimed(volume.entities, order.build or "")))
-        return self._submit(order, key, wait, progress, (details, volume))
+        return self._submit(order, key, wait, progress, lambda: target.store(journal, order))
 
     def apply(
         self, plan: int, *, key: str | None = None, wait: bool = True, progress: Listener | None = None
@@ -168,10 +160,10 @@ class Mason(Desk):
         self, file: Source, at: Where, *, drop_data: bool = False, allow_commands: bool = False
     ) -> BlindResult:
         """For hosts with RCON but no files: place by fill and spot-check. There is no undo."""
-        placement, settings = as_placement(at), self.settings
+        placement, settings = self._placement(at), self.settings
         if placement.entities or placement.unknown == "skip":
             raise InputError("Blind mode places no entities and skips no blocks.", "Leave those options out.")
-        volume, warnings = placed(load(file), placement)
+        volume, warnings = placed(self._find(file, placement), placement)
         address = (
             ServerFolder(settings.server_folder, settings.rcon).address()
             if settings.server
@@ -192,10 +184,13 @@ class Mason(Desk):
 
     def diff_file(self, file: Source, at: Where, *, flush: bool = True) -> Difference:
         """How the world differs from a file at a position."""
-        placement = as_placement(at)
-        volume, _ = placed(load(file), placement)
+        placement = self._placement(at)
+        target = target_of(self._find(file, placement), placement)
+        volume, authorship = target.volume, target.design.authorship if target.design else None
         tiles = tiles_of(placement.dimension, volume.box)
-        return looking.against_world(self._runtime, tiles, lambda tile: volume.within(tile.box), flush)
+        return looking.against_world(
+            self._runtime, tiles, lambda tile: volume.within(tile.box), flush, authorship
+        )
 
     def capture(
         self,
@@ -237,3 +232,11 @@ class Mason(Desk):
     def blame(self, at: Position | str, dimension: str = "overworld", limit: int = 10) -> Blame:
         """The jobs that changed a cell, and who asked for them."""
         return looking.blame(self._runtime, parse_position(at), dimension_id(dimension), limit)
+
+    def _placement(self, where: Where) -> Placement:
+        if isinstance(where, Placement):
+            return where
+        return Placement.checked(**place_of(self._workshop, where)._asdict())
+
+    def _find(self, source: Source, placement: Placement) -> Loaded:
+        return self._finder.find(source, loader=self._finder.loader(placement.is_strict))

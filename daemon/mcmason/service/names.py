@@ -3,10 +3,12 @@
 import getpass
 import os
 import unicodedata
+from collections.abc import Iterable
 
 from mcmason.errors import InputError
 
 _LONGEST_NAME = 240
+_MOST_LISTED = 8
 
 
 def checked_name(name: str, what: str = "name") -> str:
@@ -28,3 +30,9 @@ def user_name() -> str:
         return printable(getpass.getuser())
     except (KeyError, OSError):  # a container's user often has no name
         return str(os.getuid())
+
+
+def listed(names: Iterable[str]) -> str:
+    distinct = sorted(set(names))
+    unlisted = len(distinct) - _MOST_LISTED
+    return ", ".join(distinct[:_MOST_LISTED]) + (f" and {unlisted:,} more" if unlisted > 0 else "")

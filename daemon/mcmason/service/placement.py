@@ -9,11 +9,11 @@ from pydantic import Field
 from mcmason.blocks import AIRS, Mirror
 from mcmason.errors import InputError
 from mcmason.jobs.config import Coordinates, Dimension, Table
-from mcmason.plan import turned, with_true_version
+from mcmason.plan import turned
 from mcmason.plan.entities import STILL_KINDS
 from mcmason.server import OVERWORLD
-from mcmason.service.conversion import Unknown, corrections, with_replacements
-from mcmason.service.sources import Loaded
+from mcmason.service.conversion import Unknown, with_replacements
+from mcmason.service.loaded import Loaded
 from mcmason.service.user_files import explained
 from mcmason.volume import UNSET, Position, Volume, shifted
 
@@ -41,22 +41,21 @@ class Placement(Table):
         with explained(cls, "Placement"):
             return cls(**values)
 
+    @property
+    def is_strict(self) -> bool:
+        """Whether a blueprint's unknown block is an error at once, as no option will deal with it."""
+        return self.unknown == "refuse" and not self.replace
+
 
 Where = Placement | Position | str
 """A placement, or just its position."""
 
 
-def as_placement(where: Where) -> Placement:
-    return where if isinstance(where, Placement) else Placement.checked(at=where)
-
-
 def placed(source: Loaded, placement: Placement) -> tuple[Volume, list[str]]:
     """What is to stand in the world, and warnings about what the file holds that will not."""
-    schematic = source.schematic
-    volume = with_true_version(schematic.volume).moved_to(schematic.offset)
-    warnings = [*schematic.warnings, *corrections(schematic.volume, volume)]
+    volume, warnings = source.volume.moved_to(source.offset), list(source.warnings)
     still = tuple(each for each in volume.entities if placement.entities and each.id in STILL_KINDS)
-    if left_out := schematic.entity_count - len(still):
+    if left_out := source.entity_count - len(still):
         which = "that can move, such as mobs, are" if placement.entities else "are, without --entities,"
         warnings.append(f"Entities {which} not placed; the file has {left_out:,}.")
     volume = replace(volume, entities=still)

@@ -33,7 +33,18 @@ class Settings(BaseSettings):
     poll: bool = False
     """Poll that folder, for network and Docker mounts that send no events."""
     mcp_folders: tuple[Path, ...] = ()
-    """If there are any, MCP tools read files only inside them and the watched folder."""
+    """Where MCP tools may read and write, beside the watched folder. By default the working folder."""
+    mcp_token: SecretStr | None = None
+    """The bearer token for MCP over HTTP. By default one is made, and kept in the state folder."""
+    web: bool = True
+    """Serve the page from `serve`, and from `mcp` when there is no daemon."""
+    web_port: int | None = Field(None, ge=0, lt=65536)
+    """By default 8765, or any free port if that is taken. 0 is any free port."""
+    web_host: str = "127.0.0.1"
+    """The address that the page listens on."""
+    web_names: tuple[str, ...] = ()
+    """Host names that the page answers to, besides loopback's."""
+    web_read_only: bool = False
     rcon_host: str | None = None
     rcon_port: int | None = Field(None, gt=0, lt=65536)
     rcon_password: SecretStr | None = None

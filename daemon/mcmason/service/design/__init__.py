@@ -1,0 +1,1 @@
+"""Designing: drafts, one way to name any source, views, selections, the site and advice."""

@@ -1,0 +1,63 @@
+"""Positions, boxes and saved things, as they are written."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mcmason.errors import InputError
+from mcmason.jobs.config import parse_position
+from mcmason.jobs.design_store import SavedKind, SavedRow
+from mcmason.server import OVERWORLD, dimension_id
+from mcmason.service.design.players import player_named
+from mcmason.service.names import checked_name, listed
+from mcmason.service.workshop import Workshop
+from mcmason.volume import Box, Position, shifted
+
+Spot = str | Sequence[int]
+"""x, y, z; or an anchor or `player:NAME`, perhaps with an offset, as in `door+0,1,-2`."""
+
+PLAYER = "player:"
+ANCHOR_NAME = re.compile(r"[^\W\d][\w-]*")
+_RELATIVE = re.compile(rf"\s*({PLAYER}\w+|{ANCHOR_NAME.pattern})\s*(?:\+(.+))?")
+
+
+class Place(NamedTuple):
+    at: Position
+    dimension: str
+
+
+def saved(workshop: Workshop, kind: SavedKind, name: str) -> SavedRow:
+    store = workshop.journal.designs
+    if row := store.saved(kind, checked_name(name)):
+        return row
+    known = store.names(kind)
+    hint = f"These are saved: {listed(known)}." if known else f"No {kind} has been saved yet."
+    raise InputError(
+        f"There is no {kind} named {name[:80]!r}.",
+        f"{hint} A position is three whole numbers, as in 100,64,-20." if kind == "anchor" else hint,
+    )
+
+
+def place_of(workshop: Workshop, spot: Spot, dimension: str | None = None) -> Place:
+    """Without `dimension`, that of the anchor or player, or else the overworld."""
+    relative = _RELATIVE.fullmatch(spot) if isinstance(spot, str) else None
+    if relative is None:
+        return Place(parse_position(spot), dimension_id(dimension or OVERWORLD))
+    if relative[1].startswith(PLAYER):
+        player = player_named(workshop.runtime, relative[1].removeprefix(PLAYER))
+        base, own = player.at, player.dimension
+    else:
+        row = saved(workshop, "anchor", relative[1])
+        base, own = parse_position(row.value.decode()), row.dimension or OVERWORLD
+    at = parse_position(shifted(base, parse_position(relative[2] or "0,0,0")))
+    return Place(at, dimension_id(dimension or own))
+
+
+def box_of(workshop: Workshop, text: str) -> tuple[Box, str]:
+    """From `CORNER..CORNER`, with `@DIMENSION` after it if need be."""
+    corners, _, dimension = text.partition("@")
+    first, dots, second = corners.partition("..")
+    if not dots:
+        raise InputError(f"{text[:80]!r} is not a box.", "Give two corners, as in 0,64,0..15,80,15.")
+    start, end = (place_of(workshop, each, dimension or None) for each in (first, second))
+    return Box.between(start.at, end.at), start.dimension
