@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint chaos test-install
+.PHONY: demo test lint bench chaos test-install
 
 demo: .venv/.installed
 	$(BIN)/mcmason demo
@@ -14,6 +14,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 chaos: .venv/.installed-dev
 	$(BIN)/python -m tests.chaos.run --faults 1000

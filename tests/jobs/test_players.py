@@ -38,7 +38,11 @@ def test_a_block_placed_after_the_snapshot_survives_write_repair_and_update(sand
 
 def test_a_player_who_came_and_left_since_the_snapshot_still_counts(sandbox, mason, schem):
     sandbox.join("Alex", NEAR)
-    once(sandbox, "time query", lambda: (sandbox.edit((1, -59, 1), "gold_block"), sandbox.leave("Alex")))
+    once(
+        sandbox,
+        "run data get entity",
+        lambda: (sandbox.edit((1, -59, 1), "gold_block"), sandbox.leave("Alex")),
+    )
     mason.build(schem(HOUSE), (1, -61, 1))
     assert sandbox.block((1, -59, 1)) == "minecraft:gold_block"
 

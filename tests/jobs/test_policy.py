@@ -84,13 +84,13 @@ def test_content_that_runs_commands_is_refused(sandbox, mason, schem, block):
 @pytest.mark.parametrize("front", ["mcp", "folder"])
 def test_only_an_operator_or_the_config_allows_commands(sandbox, mason, schem, front):
     file = schem({(0, 0, 0): 'command_block{Command:"say hi"}'})
-    client = FrontMason(front, sandbox.folder, timing=QUICK)
+    client = FrontMason(front, sandbox.folder, timing=QUICK, folder=file.parent)
     with pytest.raises(RefusedError, match="can run commands"):
         client.build(file, AT, allow_commands=True)
     with pytest.raises(RefusedError, match="can run commands"):
         client.apply(mason.build(file, AT, allow_commands=True, dry_run=True).job)
     assert (
-        FrontMason(front, sandbox.folder, timing=QUICK, policy={"allow_commands": True})
+        FrontMason(front, sandbox.folder, folder=file.parent, policy={"allow_commands": True})
         .build(file, AT)
         .verified
     )
@@ -100,7 +100,9 @@ def test_undo_puts_back_what_policy_would_not_place(sandbox, schem):
     sandbox.edit(AT, 'command_block{Command:"say hi"}')
     sandbox.edit(at(1, 0, 0), "tnt")
     before = sandbox.read(SITE)
-    client = FrontMason("mcp", sandbox.folder, timing=QUICK, policy={"forbidden_blocks": ["tnt"]})
+    client = FrontMason(
+        "mcp", sandbox.folder, folder=sandbox.folder.parent, policy={"forbidden_blocks": ["tnt"]}
+    )
     client.build(schem(HOUSE), AT)
     assert client.undo().verified
     assert differences(before, sandbox.read(SITE)) == []

@@ -1,6 +1,7 @@
 """What the game's data fixers do to block states between two versions."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from mcmason.blocks.downgrade import SIDES, Fix, State, downgrade, renamed
 from mcmason.blocks.registry import OLDEST_VERSION, registry, releases
@@ -67,6 +68,7 @@ def upgrade(state: str, source: int, target: int) -> str:
     return format_state(name, properties)
 
 
+@lru_cache(maxsize=1 << 16)
 def modernize(state: str, source: int, target: int) -> str:
     """`state` upgraded or downgraded and, if `target` knows it, completed."""
     state = downgrade(state, source, target) if target < source else upgrade(state, source, target)

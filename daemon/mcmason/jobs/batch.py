@@ -18,7 +18,6 @@ from mcmason.server import REACH, Placer, ReplanError, queries, summoning
 from mcmason.world import WorldReader
 
 _REPAIR_ROUNDS = 2
-_TWO_TICKS_SECONDS = 0.1
 _EVERYTHING = 2 * Rank.ENTITIES
 
 
@@ -43,7 +42,6 @@ class Batch:
         self._stage, self._session, self._control = run.stage, run.stage.session, run.control
         self._fraction, self._share = index / count, 1 / count
         self._rounds, self._players_before = 0, 0
-        self._sent_at: tuple[float, int] | None = None
         self._snapshot()
 
     def complete(self, following: Sequence[Tile] = ()) -> None:
@@ -97,8 +95,7 @@ class Batch:
         """Call after a save that followed `send`."""
         self._control.report("verifying", self._fraction)
         run, online = self._run, bool(self._players_before or self._session.players_online)
-        if self._sent_at and time.monotonic() - self._sent_at[0] > _TWO_TICKS_SECONDS:
-            run.server_paused |= queries.game_time(self._session) == self._sent_at[1]
+        run.server_paused |= not online and queries.has_stood_still(self._session)
         for work, view in zip(self._works, self._stage.read(self._tiles, run.verifier), strict=True):
             work.see(view, online)
         run.verified_with = run.verifier.name
@@ -186,7 +183,6 @@ class Batch:
         self._control.report("placing", self._fraction)
         self._stage.will_change(self._tiles)
         self._players_before = self._session.players_online
-        self._sent_at = (time.monotonic(), queries.game_time(self._session))
 
     def _begin(self) -> None:
         """From its first write on, a job's revision is the build's, so that `reset` can complete it."""

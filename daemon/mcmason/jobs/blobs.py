@@ -1,6 +1,7 @@
 """The journal's volumes, stored once each under a digest of their content."""
 
 import hashlib
+import threading
 
 from mcmason.errors import SetupError
 from mcmason.jobs import codec
@@ -8,10 +9,15 @@ from mcmason.jobs.database import Database
 from mcmason.plan import at_version
 from mcmason.volume import Entity, Volume
 
+_RECENT_CELLS = 20_000_000
+_LEAST_CELLS = _RECENT_CELLS // 32
+
 
 class Blobs:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._recent: dict[str, list[Volume]] = {}
+        self._lock = threading.Lock()
 
     def put(self, *volumes: Volume) -> str:
         """Call inside the transaction that stores the digest, or pruning may take the blob."""
@@ -28,12 +34,24 @@ class Blobs:
 
     def get(self, digest: str, data_version: int | None = None) -> list[Volume]:
         """As stored, or with the states of `data_version`, since a server can be upgraded between jobs."""
+        with self._lock:  # a job reads each of its tiles several times in a row
+            volumes = self._recent.pop(digest) if digest in self._recent else self._read(digest)
+            self._recent[digest] = volumes
+            while sum(_weight(each) for each in self._recent.values()) > _RECENT_CELLS:
+                del self._recent[next(iter(self._recent))]
+        return [at_version(volume, data_version or volume.data_version) for volume in volumes]
+
+    def _read(self, digest: str) -> list[Volume]:
         data = self._db.value("SELECT data FROM blobs WHERE digest = ?", digest)
         if data is None or _digest(data) != digest:
             raise SetupError(
                 f"A snapshot in {self._db.path} is damaged.", "Restore the state folder from a backup."
             )
-        return [at_version(volume, data_version or volume.data_version) for volume in codec.unpack(data)]
+        return codec.unpack(data)
+
+
+def _weight(volumes: list[Volume]) -> int:
+    return _LEAST_CELLS + sum(each.cells.size + 200 * len(each.block_entities) for each in volumes)
 
 
 def _digest(data: bytes) -> str:

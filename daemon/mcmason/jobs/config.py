@@ -67,7 +67,7 @@ class Timing(Table):
     flush_interval_seconds: float = Field(5, ge=0)
     """The least time between two of our saves while players are online."""
     settle_seconds: float = Field(0.15, ge=0)
-    """Between the last write and reading back."""
+    """Between the last write and reading back, on a server that places with physics."""
     patience_seconds: float = Field(60, ge=0)
     """How long a job waits for a restarting server, or for another tool's `save-on`."""
     player_wait_seconds: float = Field(10, ge=0)

@@ -93,7 +93,8 @@ class Stage:
         self._changed += tiles
 
     def settle(self) -> None:
-        time.sleep(self.timing.settle_seconds)
+        if not self.session.dialect.has_strict:  # otherwise nothing has been set off
+            time.sleep(self.timing.settle_seconds)
 
     def read(self, tiles: Sequence[Tile], reader: WorldReader) -> list[Volume]:
         """The tiles with their margins, and with the entities that stay put."""

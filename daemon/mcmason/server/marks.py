@@ -1,5 +1,6 @@
 """Force-loading that leaves the owner's marks alone, even across a crash."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
@@ -13,6 +14,7 @@ Chunks = dict[str, set[Chunk]]
 """By dimension."""
 
 _MOST_PER_COMMAND = 256
+_MARKED = re.compile(r"Marked .* to be force loaded")
 # The server loads, or generates, every chunk of a command before it ticks again.
 _MOST_AT_ONCE: dict[Load, int] = {"load": 256, "generate": 64}
 
@@ -51,9 +53,11 @@ class Marks:
         if self.holds(wanted):
             return False
         ours = self._ledger.marks()
-        self._held = None
+        held, self._held = self._held or {}, None
         for dimension in sorted(wanted.keys() | ours.keys()):
-            self._hold(dimension, wanted.get(dimension, set()), ours.get(dimension, set()))
+            own, needed = ours.get(dimension, set()), wanted.get(dimension, set())
+            self._send("remove", dimension, (own & held.get(dimension, set())) - needed, None)
+            self._hold(dimension, needed, own)
         self._held = wanted
         return True
 
@@ -74,12 +78,15 @@ class Marks:
             self._ledger.add_marks(dimension, missing)
             self._send("remove", dimension, spare, None)
             known = self._on_disk(dimension, missing) if self._session.pacer.careful else set()
-            self._send("add", dimension, known, "load")
-            self._send("add", dimension, missing - known, "generate")
+            replies = self._send("add", dimension, known, "load")
+            replies += self._send("add", dimension, missing - known, "generate")
+            if not spare and all(_MARKED.fullmatch(reply.strip()) for reply in replies):
+                self._released[dimension] = ours - wanted
+                return
         raise UnavailableError("The server does not act on `forceload`.", "Look for the reason in its log.")
 
-    def _send(self, verb: str, dimension: str, chunks: set[Chunk], load: Load | None) -> None:
-        pacer = self._session.pacer
+    def _send(self, verb: str, dimension: str, chunks: set[Chunk], load: Load | None) -> list[str]:
+        pacer, replies = self._session.pacer, []
         size = (lambda: pacer.most(load, _MOST_AT_ONCE[load])) if load else lambda: _MOST_PER_COMMAND
         for (x0, z0), (x1, z1) in _rectangles(chunks, size):
             command, count = (
@@ -87,7 +94,8 @@ class Marks:
                 (x1 - x0 + 1) * (z1 - z0 + 1),
             )
             # Unless we have looked which chunks are new, the time says nothing about either kind.
-            self._session.run(command, dimension, "", load if pacer.careful else None, count)
+            replies.append(self._session.run(command, dimension, "", load if pacer.careful else None, count))
+        return replies
 
 
 def _rectangles(chunks: set[Chunk], size: Callable[[], int]) -> Iterator[tuple[Chunk, Chunk]]:

@@ -1,24 +1,26 @@
 """Sending a difference, piece by piece: as a template, a paste, sweeping fills, or cell by cell."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar
 
-import nbtlib
 import numpy as np
 
-from mcmason.blocks import block_entity_type, block_name
-from mcmason.plan import Sweep, cover, format_differs, holds_items, is_blank, pieces, would_soak
+from mcmason.blocks import block_name
+from mcmason.plan import Sweep, cover, format_differs, pieces
 from mcmason.plan.ordering import Rank, physics_waves, plain_waves
-from mcmason.plan.support import needs, reshapes
+from mcmason.plan.support import reshapes
 from mcmason.server import queries, single_cell
 from mcmason.server.dialect import OVERWORLD
-from mcmason.server.routes import Routes
+from mcmason.server.piece import Piece, kept_data
+from mcmason.server.routes import PlayerCameError, Routes
 from mcmason.server.single_cell import Cell
+from mcmason.server.templates import Template
 from mcmason.server.worldedit import PasteError
-from mcmason.volume import UNSET, BlockEntity, Box, Position, Volume
+from mcmason.volume import UNSET, Position, Volume
 
+_Item = TypeVar("_Item")
 Guard = Literal["auto", "always", "never"]
 
 REACH = 64
@@ -91,9 +93,11 @@ class Placer:
 
     def place(self, wave: Wave) -> None:
         rank, delivery, part = wave
-        for piece in pieces(part, self._piece_size):
-            self._place_piece(delivery, self._with_telling_data(piece), clearing=rank < Rank.SOLIDS)
-            self.advance(int(np.count_nonzero(piece.cells)))
+        clearing = rank < Rank.SOLIDS
+        prepared = (self._prepare(delivery, each, clearing) for each in pieces(part, self._piece_size))
+        for piece, in_bulk in _one_ahead(prepared):
+            self._place_piece(delivery, piece, in_bulk)
+            self.advance(int(np.count_nonzero(piece.write.cells)))
         if part is not delivery.write:
             delivery.current = delivery.current.under(part)
 
@@ -105,83 +109,71 @@ class Placer:
         routes, pacer = self.routes, self.routes.session.pacer
         if routes.name == "fill":
             return _CELLS_PER_COMMAND if pacer.careful else _CELLS_PER_COVER
-        sizes = [pacer.most("template", _CELLS_PER_COMMAND)] if routes.has_templates else []
-        sizes += (
-            [pacer.most("paste", _CELLS_PER_COMMAND)]
-            if routes.worldedit and (routes.used["worldedit"] or not sizes)
-            else []
-        )
-        return min(sizes, default=_CELLS_PER_COMMAND)
+        if routes.worldedit and (routes.used["worldedit"] or not routes.has_templates):
+            return pacer.most("paste", _CELLS_PER_COMMAND)
+        return pacer.most("template", _CELLS_PER_COMMAND) if routes.has_templates else _CELLS_PER_COMMAND
 
-    def _place_piece(self, delivery: Delivery, piece: Volume, clearing: bool) -> None:
-        routes, guarded = self.routes, self._needs_guard(delivery, piece.box)
-        around = delivery.current.within(piece.box.grown(1))
-        current = around.within(piece.box)
-        must_paste = not self.physics and not routes.session.dialect.has_strict
-        if must_paste and guarded:
+    def _is_guarded(self, delivery: Delivery) -> bool:
+        return self.guard == "always" or (self._guards_by_itself and delivery.watched)
+
+    def _prepare(self, delivery: Delivery, write: Volume, clearing: bool) -> tuple[Piece, bool]:
+        """The piece, and whether it is better sent as a file than as fills."""
+        routes, piece = self.routes, Piece(write, delivery.current, self.routes, self.physics)
+        by_fills = clearing or self._is_guarded(delivery) or routes.name == "fill"
+        in_bulk = not by_fills and not (routes.name == "auto" and self._fills_are_cheap(piece))
+        if in_bulk and routes.has_templates and not self._must_paste:
+            _ = piece.templates  # encoded now, while the server is busy with the piece before
+        return piece, in_bulk
+
+    @property
+    def _must_paste(self) -> bool:
+        """Pasting is what lets an old server do without the order that physics calls for."""
+        return not self.physics and not self.routes.session.dialect.has_strict
+
+    def _place_piece(self, delivery: Delivery, piece: Piece, in_bulk: bool) -> None:
+        if not self._is_guarded(delivery):
+            self.routes.clear_of_players = piece.write.box.grown(REACH) if self._guards_by_itself else None
+            try:
+                return self._unguarded(delivery, piece, in_bulk)
+            except PlayerCameError:
+                delivery.watched = True  # guarded fills pass over whatever part of the piece has landed
+            finally:
+                self.routes.clear_of_players = None
+        if self._must_paste:
             self._player_came = True
             raise ReplanError
-        if must_paste or (routes.name == "worldedit" and routes.worldedit and not guarded):
-            self._by_paste(delivery.dimension, piece, current)
-        elif guarded or clearing or (routes.name == "auto" and self._fills_are_cheap(piece, current)):
-            self._by_commands(delivery, piece, current, guarded)
+        return self._by_commands(delivery, piece.write, piece.current, guarded=True)
+
+    def _unguarded(self, delivery: Delivery, piece: Piece, in_bulk: bool) -> None:
+        routes, write = self.routes, piece.write
+        if self._must_paste:
+            self._by_paste(delivery.dimension, piece)
+        elif in_bulk and routes.has_templates and self._by_templates(delivery.dimension, piece):
+            if piece.apart.any():
+                current = piece.current.under(write.only(~piece.apart))
+                self._by_commands(delivery, write.only(piece.apart), current, guarded=False)
+        elif in_bulk and routes.worldedit:
+            self._by_paste(delivery.dimension, piece)
         else:
-            self._in_bulk(delivery, piece, around)
-
-    def _in_bulk(self, delivery: Delivery, piece: Volume, around: Volume) -> None:
-        current, apart = around.within(piece.box), would_soak(piece, around)
-        if self.physics:
-            # A template spills the container that it replaces, and removes a half that is still alone.
-            apart |= piece.mask_of(at for at, entity in current.block_entities.items() if holds_items(entity))
-            apart |= piece.where(lambda state: needs(state).other_half is not None)
-        bulk = piece.only(~apart)
-        sent = self.routes.has_templates and all(
-            self.routes.template(delivery.dimension, part, required=index > 0)
-            for index, part in enumerate(self._by_version(bulk, current))
-        )
-        if sent and apart.any():
-            self._by_commands(delivery, piece.only(apart), current.under(bulk), guarded=False)
-        elif not sent and self.routes.worldedit:
-            self._by_paste(delivery.dimension, piece, current)
-        elif not sent:
-            if self.routes.has_templates:
+            if in_bulk and routes.has_templates:
                 self._warn("The server's template budget is spent until it restarts, so fills were used.")
-            self._by_commands(delivery, piece, current, guarded=False)
+            self._by_commands(delivery, write, piece.current, guarded=False)
 
-    def _needs_guard(self, delivery: Delivery, box: Box) -> bool:
-        if not self._guards_by_itself:
-            return self.guard == "always"
-        session = self.routes.session
-        return delivery.watched or queries.anyone_in(session, delivery.dimension, box.grown(REACH))
+    def _by_templates(self, dimension: str, piece: Piece) -> bool:
+        return all(
+            self.routes.template(dimension, each, required=index > 0)
+            for index, each in enumerate(piece.templates)
+        )
 
-    def _fills_are_cheap(self, piece: Volume, current: Volume) -> bool:
-        allowed = max(_FEW_FILLS, int(np.count_nonzero(piece.cells)) // _CELLS_WORTH_A_FILL)
-        allowed -= len(piece.block_entities)
-        return len(piece.counts()) <= allowed and len(self._cover(piece, current, guarded=False)) <= allowed
+    def _fills_are_cheap(self, piece: Piece) -> bool:
+        write = piece.write
+        allowed = max(_FEW_FILLS, int(np.count_nonzero(write.cells)) // _CELLS_WORTH_A_FILL)
+        allowed -= len(write.block_entities)
+        return len(write.counts()) <= allowed and len(self._cover(write, piece.current, False)) <= allowed
 
-    def _by_version(self, piece: Volume, current: Volume) -> Iterator[Volume]:
-        """A file has one DataVersion, so older data goes in files of its own for the server to upgrade."""
-        data = {at: _blank(piece, at) for at in _kept_data(piece, current)}
-        data |= {
-            at: found for at, each in piece.block_entities.items() if (found := self.routes.for_file(each))
-        }
-        older: dict[int, list[Position]] = defaultdict(list)
-        for at, entity in data.items():
-            if entity.data_version < piece.data_version:
-                older[entity.data_version].append(at)
-        whole = replace(piece, block_entities=data)
-        masks = {version: piece.mask_of(places) for version, places in sorted(older.items())}
-        rest = whole.only(~np.any(list(masks.values()), axis=0)) if masks else whole
-        for part in (
-            rest,
-            *(replace(whole.only(mask), data_version=version) for version, mask in masks.items()),
-        ):
-            if box := part.bounds(part.is_set):
-                yield part.within(box)
-
-    def _by_paste(self, dimension: str, piece: Volume, current: Volume) -> None:
+    def _by_paste(self, dimension: str, piece: Piece) -> None:
         try:
-            for part in self._by_version(piece, current):
+            for part in piece.by_version(piece.write):
                 self.routes.paste(dimension, part, int(np.count_nonzero(part.cells)))
         except PasteError as error:
             if self.routes.name == "worldedit":
@@ -191,7 +183,7 @@ class Placer:
             raise ReplanError from None
 
     def _by_commands(self, delivery: Delivery, piece: Volume, current: Volume, guarded: bool) -> None:
-        singles = piece.block_entities.keys() | _kept_data(piece, current)
+        singles = piece.block_entities.keys() | kept_data(piece, current)
         if guarded:  # a fill's filter cannot see an item that was put in since the snapshot
             containers = (at for at, each in current.block_entities.items() if single_cell.is_container(each))
             singles |= {at for at in containers if piece.state_at(at)}
@@ -234,7 +226,9 @@ class Placer:
                     at, (UNSET, new.state), np.ones((1, 1, 1), np.uint16), in_file.data_version, {at: in_file}
                 )
                 guard = single_cell.unchanged(at, old, dialect.data_version)
-                if routes.has_templates and routes.template(dimension, cell, guard, required=not in_command):
+                if routes.has_templates and routes.template(
+                    dimension, Template(cell, routes.salt), guard, required=not in_command
+                ):
                     return
                 if not in_command:
                     if routes.dry_run or queries.holds(routes.session, dimension, guard):
@@ -243,27 +237,16 @@ class Placer:
         for command, condition in steps:
             routes.command(command, OVERWORLD if condition is None else dimension, condition or "")
 
-    def _with_telling_data(self, piece: Volume) -> Volume:
-        data = piece.block_entities.items()
-        return replace(
-            piece, block_entities={at: e for at, e in data if not is_blank(e) and self.routes.can_carry(e)}
-        )
-
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
 
-def _kept_data(piece: Volume, current: Volume) -> set[Position]:
-    """Cells where the block stays, and would keep its present data unless told otherwise."""
-    return {
-        at
-        for at, entity in current.block_entities.items()
-        if not is_blank(entity) and block_name(piece.state_at(at)) == block_name(current.state_at(at))
-    }
-
-
-def _blank(volume: Volume, at: Position) -> BlockEntity:
-    state = volume.state_at(at)
-    kind = block_entity_type(state, volume.data_version) or block_name(state)
-    return BlockEntity(kind, nbtlib.Compound(), volume.data_version)
+def _one_ahead(items: Iterator[_Item]) -> Iterator[_Item]:
+    """Each item is made on another core while the one before it is used."""
+    with ThreadPoolExecutor(1) as pool:
+        item = next(items, None)
+        while item is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+            item = coming.result()

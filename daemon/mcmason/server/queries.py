@@ -1,12 +1,14 @@
 """Questions that change nothing on the server."""
 
 import re
+import time
 
 from mcmason.errors import InputError, UnavailableError
 from mcmason.server.dialect import selector, xyz
 from mcmason.server.session import Session, sole_number
 from mcmason.volume import Box, Chunk
 
+_TWO_TICKS_SECONDS = 0.1
 _CHUNK = re.compile(r"\[(-?\d+), (-?\d+)\]")
 _NUMBER = r"(-?[\d.]+(?:E-?\d+)?)d"
 _PLAYER_POSITION = re.compile(rf"(\w+)\W* has the following entity data: \[{_NUMBER}, {_NUMBER}, {_NUMBER}\]")
@@ -14,7 +16,21 @@ _BAD_STATE = re.compile(r"Unknown block type|does not have property|does not acc
 
 
 def game_time(session: Session) -> int:
-    return session.ask(lambda reply: sole_number(r"time is (\d+)", reply), "time query gametime")
+    ticks = session.ask(lambda reply: sole_number(r"time is (\d+)", reply), "time query gametime")
+    session.last_game_time = (time.monotonic(), ticks)
+    return ticks
+
+
+def has_stood_still(session: Session) -> bool:
+    """Whether no tick has passed since `game_time` was last asked."""
+    if session.last_game_time is None:
+        return False
+    asked_at, ticks = session.last_game_time
+    if (too_soon := asked_at + _TWO_TICKS_SECONDS - time.monotonic()) > 0:
+        if game_time(session) != ticks:
+            return False
+        time.sleep(too_soon)
+    return game_time(session) == ticks
 
 
 def forced_chunks(session: Session, dimension: str) -> set[Chunk]:

@@ -1,5 +1,6 @@
 """The ways by which blocks can reach this server, and which data each can carry."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -8,14 +9,21 @@ from typing import Literal
 
 from mcmason.formats import translated
 from mcmason.plan import format_differs, is_blank
-from mcmason.server import single_cell
+from mcmason.server import queries, single_cell
+from mcmason.server.dialect import selector
 from mcmason.server.pacing import Load
 from mcmason.server.session import Session
 from mcmason.server.templates import Template, TemplateBudget, TemplateFolder
 from mcmason.server.worldedit import WorldEdit
-from mcmason.volume import BlockEntity, Volume
+from mcmason.volume import BlockEntity, Box, Volume
 
 PlacerName = Literal["auto", "fill", "template", "worldedit"]
+
+_DONE = re.compile(r"Successfully filled|Loaded template")
+
+
+class PlayerCameError(Exception):
+    """Someone is within reach, so the command did not run."""
 
 
 @dataclass
@@ -30,6 +38,8 @@ class Routes:
     """Called before each command and while waiting. It raises to stop the job."""
     plugin_failed: bool = False
     salt: str = ""
+    clear_of_players: Box | None = None
+    """While set, fills and bulk templates run only if nobody is in this box, by the server's own test."""
     used: Counter[str] = field(default_factory=Counter)
     """Commands or pastes, by placer."""
 
@@ -68,11 +78,12 @@ class Routes:
         self.checkpoint()
         self.used["fill"] += 1
         if not self.dry_run:
-            self.session.run(command, dimension, condition, load, units)
+            self._run(command, dimension, condition, load, units)
 
-    def template(self, dimension: str, volume: Volume, condition: str = "", required: bool = False) -> bool:
+    def template(
+        self, dimension: str, template: Template, condition: str = "", required: bool = False
+    ) -> bool:
         """False if the budget is spent, unless the template is `required` as the only way for some data."""
-        template = Template(volume, self.salt)
         if not required and not self.budget.allows(template):
             return False
         self.checkpoint()
@@ -80,13 +91,27 @@ class Routes:
         self.budget.spend(template, for_real=not self.dry_run)
         if not self.dry_run:
             with self.folder.offering(template):
-                command = self.session.dialect.place(template.id, volume.origin)
-                self.session.run(command, dimension, condition, "template", template.cells)
+                command = self.session.dialect.place(template.id, template.origin)
+                self._run(command, dimension, condition, "template", template.cells)
         return True
 
     def paste(self, dimension: str, volume: Volume, cells: int) -> None:
         self.checkpoint()
+        self.check_clear(dimension)
         self.used["worldedit"] += 1
         if self.plugin and not self.dry_run:
             with self.session.timing_longest("paste", cells):
                 self.plugin.paste(dimension, volume, self.checkpoint)
+
+    def check_clear(self, dimension: str) -> None:
+        if self.clear_of_players and queries.anyone_in(self.session, dimension, self.clear_of_players):
+            raise PlayerCameError
+
+    def _run(self, command: str, dimension: str, condition: str, load: Load | None, units: int) -> None:
+        """A command with a condition of its own is guarded by that."""
+        if condition or not load or self.clear_of_players is None:
+            self.session.run(command, dimension, condition, load, units)
+            return
+        nobody = f"unless entity {selector('@a', self.clear_of_players)}"
+        if not _DONE.match(self.session.run(command, dimension, nobody, load, units)):
+            self.check_clear(dimension)

@@ -35,6 +35,8 @@ class Session:
         self._longest_reply = 0.0
         self.pacer = pacer or Pacer()
         self.sent = 0
+        self.last_game_time: tuple[float, int] | None = None
+        """When it was asked for, and the answer."""
         self.dialect: Dialect
 
     def __enter__(self) -> Self:

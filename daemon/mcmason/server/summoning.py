@@ -8,6 +8,7 @@ from mcmason.server.dialect import selector
 from mcmason.server.rcon import LONGEST_COMMAND
 from mcmason.server.routes import Routes
 from mcmason.server.snbt import UnwritableError, snbt
+from mcmason.server.templates import Template
 from mcmason.volume import UNSET, Box, Entity, Volume
 
 _LITTER = (
@@ -36,7 +37,7 @@ def summon(routes: Routes, dimension: str, entity: Entity) -> None:
         cell = Volume(
             entity.cell, (UNSET,), np.zeros((1, 1, 1), np.uint16), filed.data_version, entities=(filed,)
         )
-        if routes.template(dimension, cell, absent, required=command is None):
+        if routes.template(dimension, Template(cell, routes.salt), absent, required=command is None):
             return
     if command:
         routes.command(command, dimension, absent)

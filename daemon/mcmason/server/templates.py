@@ -32,6 +32,7 @@ class Template:
     and `salt` gets a fresh one after a failure."""
 
     def __init__(self, volume: Volume, salt: str = "") -> None:
+        self.origin = volume.origin
         self.data = encode_structure(volume.moved_to((0, 0, 0)))
         self.name = hashlib.blake2b(self.data + salt.encode(), digest_size=12).hexdigest()
         self.id = f"{_NAMESPACE}:{self.name}"

@@ -8,11 +8,13 @@ from typing import Self
 from filelock import Timeout
 
 from mcmason.errors import MasonError, SetupError
+from mcmason.jobs.warm_up import warm_up
 from mcmason.service.runtime import Runtime
 
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.05
+_GATHERING_SECONDS, _LONGEST_GATHERING_SECONDS = 0.25, 3
 _LONGEST_BACKOFF_SECONDS = 30
 
 
@@ -52,6 +54,7 @@ class Worker:
 
     def _run(self) -> None:
         writer = self._runtime.writer
+        warm_up()
         while not writer.stopping.is_set():
             self._show_life()
             try:
@@ -66,6 +69,7 @@ class Worker:
         while not writer.stopping.is_set():
             self._show_life()
             try:
+                self._let_files_gather()
                 if not writer.step(self._show_life):
                     writer.tidy()
                     writer.stopping.wait(_POLL_SECONDS)
@@ -75,6 +79,15 @@ class Worker:
                     logger.warning("%s %s", complaint := error.message, error.hint)
                 backoff = min(backoff * 2 + 0.25, _LONGEST_BACKOFF_SECONDS)
                 self._rest(backoff)
+
+    def _let_files_gather(self) -> None:
+        """Files that were dropped together are queued one by one, and can share their saves."""
+        jobs, deadline, seen = self._runtime.journal.jobs, time.monotonic() + _LONGEST_GATHERING_SECONDS, 0
+        while len(pending := jobs.pending()) > seen and time.monotonic() < deadline:
+            if pending[0].admitted or any(job.order.front != "folder" for job in pending):
+                return
+            seen = len(pending)
+            self._runtime.writer.stopping.wait(_GATHERING_SECONDS)
 
     def _rest(self, seconds: float) -> None:
         """Cut short by new work, whose asker wants an answer now."""

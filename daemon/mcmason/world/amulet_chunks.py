@@ -5,6 +5,7 @@ Its levels are not used: they lock the world, translate blocks with loss, and st
 
 import logging
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from mcmason.blocks import format_state, parse_state
 from mcmason.nbt import NbtError, loads
 from mcmason.volume import Cells
-from mcmason.world.canvas import Canvas, DecodedChunk
+from mcmason.world.canvas import Canvas, DecodedChunk, StoredBlockEntity
 from mcmason.world.chunk_format import check_position, is_finished_status, stored_state
 from mcmason.world.region import HEADER_SECTORS, SECTOR, RawChunk
 
@@ -56,7 +57,7 @@ class AmuletChunks:
             ):
                 sections[height] = cells
         block_entities = level.get("block_entities", level.get("TileEntities", ()))
-        return DecodedChunk(version, sections, [self._converted(tag) for tag in block_entities])
+        return DecodedChunk(version, sections, list(map(self._block_entity, block_entities)))
 
     def drop_copy(self) -> None:
         if self._copy:
@@ -102,6 +103,11 @@ class AmuletChunks:
             name, properties = parse_state(stored_state(entry, version))
             values = tags.CompoundTag({key: tags.StringTag(value) for key, value in properties.items()})
             rewritten.append(tags.CompoundTag({"Name": tags.StringTag(name), "Properties": values}))
+
+    def _block_entity(self, tag: Any) -> StoredBlockEntity:
+        place = tuple(tag.pop(axis).py_int for axis in "xyz")
+        contents = tag.save_to(compressed=False)
+        return StoredBlockEntity(place, contents, partial(loads, contents))
 
     def _converted(self, tag: Any) -> Any:
         """An amulet tag as an nbtlib one."""

@@ -1,5 +1,6 @@
 """Decoded chunks put together into the volume of one box."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ from nbtlib import Compound
 
 from mcmason.blocks import AIR, block_entity_type, modernize
 from mcmason.errors import InputError
-from mcmason.nbt import NbtError
 from mcmason.nbt.block_tags import take_block_entity_id
 from mcmason.volume import MOST_STATES, UNSET, BlockEntity, Box, Cells, Chunk, Position, Volume, relative
 
@@ -17,11 +17,18 @@ _PLACEHOLDER = "DUMMY"
 _SMALLER_BOX = "Read a smaller box."
 
 
+class StoredBlockEntity(NamedTuple):
+    place: tuple[int, ...]
+    contents: bytes
+    """The same for two that differ only in their place. Machines repeat a few thousands of times."""
+    decode: Callable[[], Compound]
+
+
 class DecodedChunk(NamedTuple):
     data_version: int
     sections: dict[int, Cells | int]
     """By height in sections: the canvas's indices as [y, z, x], or one index for the whole section."""
-    block_entity_tags: list[Compound]
+    block_entities: list[StoredBlockEntity]
 
 
 class Canvas:
@@ -35,6 +42,8 @@ class Canvas:
         self._cells = np.full(box.shape, _AIR_INDEX, np.uint16)
         self._unpainted = set(box.chunks())
         self._block_entities: dict[Position, BlockEntity] = {}
+        self._tags: dict[bytes, tuple[str | None, Compound]] = {}
+        self._shared: dict[tuple[bytes, str, int], BlockEntity] = {}
         # One name can mean two blocks in chunks of different ages, so states are kept with their version.
         self._states = [(UNSET, 0), (AIR, 0)]
         self._indices: dict[int, dict[str, int]] = {}
@@ -45,7 +54,14 @@ class Canvas:
 
     def paint(self, chunk: Chunk, decoded: DecodedChunk) -> None:
         """Once for each chunk. Raises NbtError, having changed nothing, if the chunk is unsound."""
-        positions = [_position(tag, chunk) for tag in decoded.block_entity_tags]
+        inside = {at: each for each in decoded.block_entities if self.box.holds(at := _position(each, chunk))}
+        for _, contents, decode in inside.values():
+            if contents not in self._tags:
+                tag = decode()
+                is_placeholder = (
+                    isinstance(stored_id := dict.get(tag, "id"), str) and stored_id == _PLACEHOLDER
+                )
+                self._tags[contents] = (_PLACEHOLDER if is_placeholder else take_block_entity_id(tag), tag)
         column, in_chunk_z, in_chunk_x = self._column(chunk)
         for height, section in decoded.sections.items():
             if not isinstance(section, int):
@@ -53,8 +69,8 @@ class Canvas:
                 column[in_box_y] = section[in_section_y, in_chunk_z, in_chunk_x]
             elif section != _AIR_INDEX:
                 column[self._layers(height)[1]] = section
-        for position, tag in zip(positions, decoded.block_entity_tags, strict=True):
-            self._add_block_entity(position, tag, decoded.data_version)
+        for position, stored in inside.items():
+            self._add_block_entity(position, stored.contents, decoded.data_version)
         self._unpainted.remove(chunk)
         self.newest_version = max(decoded.data_version, self.newest_version or 0)
 
@@ -89,21 +105,22 @@ class Canvas:
     def _layers(self, section_height: int) -> tuple[slice, slice]:
         return _shared(section_height, self.box.low[1], self.box.high[1])
 
-    def _add_block_entity(self, position: Position, tag: Compound, data_version: int) -> None:
-        stored_id = dict.get(tag, "id")
-        if self.box.holds(position) and not (isinstance(stored_id, str) and stored_id == _PLACEHOLDER):
+    def _add_block_entity(self, position: Position, contents: bytes, data_version: int) -> None:
+        kind, tag = self._tags[contents]
+        if kind is None:
             x, y, z = relative(position, self.box.low)
-            state, _ = self._states[self._cells[y, z, x]]
-            if kind := take_block_entity_id(tag) or block_entity_type(state, data_version):
-                self._block_entities[position] = BlockEntity(kind, tag, data_version)
+            kind = block_entity_type(self._states[self._cells[y, z, x]][0], data_version)
+        if kind and kind != _PLACEHOLDER:
+            key = (contents, kind, data_version)
+            if key not in self._shared:
+                self._shared[key] = BlockEntity(kind, tag, data_version)
+            self._block_entities[position] = self._shared[key]
 
 
-def _position(block_entity: Compound, chunk: Chunk) -> Position:
-    x, y, z = (dict.get(block_entity, axis) for axis in "xyz")
-    if not (isinstance(x, int) and isinstance(y, int) and isinstance(z, int)):
-        raise NbtError("one of its block entities has no position")
+def _position(block_entity: StoredBlockEntity, chunk: Chunk) -> Position:
+    x, y, z = block_entity.place
     # The game pulls a block entity with another chunk's coordinates into the chunk that stores it.
-    return (chunk[0] * 16 + x % 16, int(y), chunk[1] * 16 + z % 16)
+    return (chunk[0] * 16 + x % 16, y, chunk[1] * 16 + z % 16)
 
 
 def _shared(cube: int, low: int, high: int) -> tuple[slice, slice]:

@@ -1,7 +1,7 @@
 """The built-in chunk decoder: one compiled scan, then only the sections that are asked for."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mcmason.nbt.kinds import BYTE, COMPOUND, INT, LONG_ARRAY, STRING
 from mcmason.nbt.packing import longs_needed, unpack_indices
 from mcmason.nbt.scan import ANY, Query
 from mcmason.volume import Cells
-from mcmason.world.canvas import Canvas, DecodedChunk
+from mcmason.world.canvas import Canvas, DecodedChunk, StoredBlockEntity
 from mcmason.world.chunk_format import (
     PADDED_LONGS_SINCE,
     SECTION_CELLS,
@@ -24,6 +24,8 @@ from mcmason.world.chunk_format import (
 from mcmason.world.region import RawChunk
 
 _ENTRY, _SECTION, _Y, _LONGS, _BLOCK_ENTITY, _VERSION, _X, _Z, _STATUS, _POPULATED = range(10)
+_AXES = {"x": 10, "y": 11, "z": 12}
+_BLOCK_ENTITY_LISTS = ("block_entities", "TileEntities")
 _KINDS = {
     _SECTION: (COMPOUND,),
     _Y: (BYTE, INT),
@@ -34,6 +36,7 @@ _KINDS = {
     _Z: (INT,),
     _STATUS: (STRING,),
     _POPULATED: (BYTE,),
+    **dict.fromkeys(_AXES.values(), (INT,)),
 }
 _IN_SECTION = {
     (): _SECTION,
@@ -43,20 +46,20 @@ _IN_SECTION = {
     ("Palette", ANY): _ENTRY,
     ("BlockStates",): _LONGS,
 }
-_IN_CHUNK = {
+_IN_CHUNK: dict[tuple[str, ...], int] = {
     ("xPos",): _X,
     ("zPos",): _Z,
     ("Status",): _STATUS,
     ("TerrainPopulated",): _POPULATED,
-    ("block_entities", ANY): _BLOCK_ENTITY,
-    ("TileEntities", ANY): _BLOCK_ENTITY,
+    **{(name, ANY): _BLOCK_ENTITY for name in _BLOCK_ENTITY_LISTS},
+    **{(name, ANY, axis): label for name in _BLOCK_ENTITY_LISTS for axis, label in _AXES.items()},
     **{(name, ANY, *path): label for name in ("sections", "Sections") for path, label in _IN_SECTION.items()},
 }
 # Before 1.18 all but the version is inside `Level`.
 _PARTS = Query(
     {("DataVersion",): _VERSION, **_IN_CHUNK, **{("Level", *p): label for p, label in _IN_CHUNK.items()}}
 )
-_MOST_PARTS = 2_500_000  # a chunk of the greatest height with its own state and block entity in every cell
+_MOST_PARTS = 5_500_000  # a chunk of the greatest height with its own state and block entity in every cell
 
 
 @dataclass(slots=True)
@@ -75,7 +78,7 @@ class StoredChunk:
         self._data = data = raw.unpacked()
         self._decoder = Decoder(data)
         self._sections: list[_Section] = []
-        self._block_entity_starts: list[int] = []
+        self._block_entities: list[tuple[int, int, dict[int, int]]] = []
         facts = {}
         section = _Section()
         for label, kind, _, start, stop in _PARTS.find(
@@ -93,7 +96,9 @@ class StoredChunk:
             elif label == _LONGS:
                 section.longs = (start + 4, stop)
             elif label == _BLOCK_ENTITY:
-                self._block_entity_starts.append(start)
+                self._block_entities.append((start, stop, {}))
+            elif label >= _AXES["x"]:
+                self._block_entities[-1][2][label] = start
             else:
                 facts[label] = self._decoder.decode(kind, start)
         check_position(raw.position, facts.get(_X), facts.get(_Z))
@@ -114,8 +119,20 @@ class StoredChunk:
                     sections[section.y] = self._cells(section, canvas)
             elif section.longs[1] > section.longs[0]:
                 raise NbtError("one of its sections has blocks but no palette")
-        tags = [self._decoder.decode(COMPOUND, start) for start in self._block_entity_starts]
-        return DecodedChunk(self.data_version, sections, tags)
+        return DecodedChunk(
+            self.data_version, sections, [self._stored(*each) for each in self._block_entities]
+        )
+
+    def _stored(self, start: int, stop: int, axes: dict[int, int]) -> StoredBlockEntity:
+        contents, place = bytearray(self._data[start:stop]), []
+        for label in _AXES.values():
+            if (at := axes.get(label)) is None:
+                raise NbtError("one of its block entities has no position")
+            place.append(int.from_bytes(self._data[at : at + 4], signed=True))
+            contents[at - start : at - start + 4] = bytes(4)
+        return StoredBlockEntity(
+            tuple(place), bytes(contents), partial(self._decoder.decode, COMPOUND, start)
+        )
 
     def _cells(self, section: _Section, canvas: Canvas) -> Cells | int:
         version, kind = self.data_version, section.entry_kind

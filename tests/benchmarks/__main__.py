@@ -1,0 +1,25 @@
+"""`python -m tests.benchmarks [NAME …]` prints Markdown tables. Linux only, and it needs the corpus."""
+
+import sys
+
+from tests.benchmarks import commands, fidelity, reading, scale, ticks
+from tests.corpus import CORPUS
+
+BENCHMARKS = {
+    each.__name__: each
+    for each in (
+        *(commands.command_counts, commands.whole_job),
+        *(reading.world_reading, reading.file_loading, reading.sphere),
+        *(scale.resetting, scale.dropping_many, scale.growing, scale.starting, scale.lasting),
+        *(ticks.ticking, fidelity.landing),
+    )
+}
+
+if __name__ == "__main__":
+    if not CORPUS.is_dir():
+        sys.exit("The benchmarks read the corpus in ../shared, which is absent.")
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"## {name}\n", flush=True)
+        BENCHMARKS[name]()
