@@ -1,6 +1,5 @@
 """Commands and time for the corpus, against greedy boxes and against one `setblock` a block."""
 
-import numpy as np
 from mcrcon import MCRcon
 
 from mcmason import Mason, Placement
@@ -22,8 +21,10 @@ def _greedy_boxes(cells):
     """The usual method: from each cell, grow a box of its state along x, then z, then y."""
     height, length, width = cells.shape
     count = 0
-    for y, z, x in np.ndindex(cells.shape):
-        if (state := cells[y, z, x]) == 0:
+    for index in range(cells.size):
+        y, z, x = index // (length * width), index // width % length, index % width
+        state = cells[y, z, x]
+        if state == 0:
             continue
         x1, z1, y1 = x + 1, z + 1, y + 1
         while x1 < width and cells[y, z, x1] == state:

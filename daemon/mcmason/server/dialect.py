@@ -85,8 +85,9 @@ class Dialect:
         return f"fill {xyz(box.low)} {xyz(box.high)} {state}{only}{self._strict}"
 
     def touches(self, box: Box) -> list[str]:
-        """Commands that change nothing, but make the game count the box's chunks as unsaved (1.19.3+)."""
-        layer = Box((box.low[0], box.low[1], box.low[2]), (box.high[0], box.low[1], box.high[2]))
+        """Commands that change nothing, but make the game count chunks in and beside the box as unsaved."""
+        (x0, y, z0), (x1, _, z1) = box
+        layer = Box((x0 - 1, y, z0 - 1), (x1 + 1, y, z1 + 1))
         same = "minecraft:the_void replace minecraft:the_void"
         parts = layer.split(max(1, self.fill_limit // 2)) if self.data_version >= 3218 else ()
         return [f"fillbiome {xyz(part.low)} {xyz(part.high)} {same}" for part in parts]

@@ -28,7 +28,7 @@ def snbt(tag: Any, data_version: int) -> str:
             "{" + ",".join(f"{_key(k, data_version)}:{snbt(v, data_version)}" for k, v in tag.items()) + "}"
         )
     if isinstance(tag, list):
-        return "[" + ",".join(snbt(each, data_version) for each in _elements(tag)) + "]"
+        return "[" + ",".join(snbt(each, data_version) for each in _elements(tag, data_version)) + "]"
     if isinstance(tag, str):
         return _quoted(tag, data_version)
     if isinstance(tag, np.ndarray):
@@ -60,12 +60,14 @@ def in_parts(path: str, tag: Any, room: int, data_version: int, append: bool = F
             yield from in_parts(f"{inside}.{_key(key, data_version)}", value, room, data_version)
     else:
         yield verb + "[]"
-        for element in _elements(tag):
+        for element in _elements(tag, data_version):
             yield from in_parts(inside, element, room, data_version, append=True)
 
 
-def _elements(tags: list[Any]) -> list[Any]:
+def _elements(tags: list[Any], data_version: int) -> list[Any]:
     """A mixed list is stored with its non-compounds wrapped, and typed without."""
+    if data_version < NEW_SNBT:
+        return tags
     return [each[""] if isinstance(each, dict) and each.keys() == {""} else each for each in tags]
 
 
