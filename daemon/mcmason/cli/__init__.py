@@ -7,9 +7,9 @@ from typing import Annotated
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from mcmason.cli import changing, looking, running
+from mcmason.cli import changing, designing, looking, running, seeing
 from mcmason.cli.context import Context
-from mcmason.cli.output import fail
+from mcmason.cli.output import fail, picking
 from mcmason.errors import InputError, MasonError
 
 _INTERRUPTED = 130
@@ -21,7 +21,7 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit code."""
-    as_json = "--json" in arguments
+    as_json = any(each == "--json" or each.partition("=")[0] == "--jsonpath" for each in arguments)
     try:
         return int(_app().meta(list(arguments)) or 0)
     except CycloptsError as error:
@@ -54,7 +54,13 @@ def _app() -> App:
         print_error=False,
         result_action="return_value",
     )
-    sections = (("Change the world", changing), ("Look", looking), ("Run", running))
+    sections = (
+        ("Change the world", changing),
+        ("Look", looking),
+        ("See", seeing),
+        ("Design", designing),
+        ("Run", running),
+    )
     for position, (title, module) in enumerate(sections):
         group = Group(title, sort_key=position)
         for order, command in enumerate(module.COMMANDS):
@@ -68,6 +74,7 @@ def _app() -> App:
         state: Path | None = None,
         config: Path | None = None,
         json: bool = False,
+        jsonpath: str | None = None,
     ) -> int | None:
         """Version control for a live Minecraft world.
 
@@ -76,10 +83,12 @@ def _app() -> App:
             state: The journal's folder. By default mcmason/ in the server's.
             config: The settings file. By default mcmason.toml, if there is one.
             json: Print one JSON object.
+            jsonpath: Print as JSON only what this matches in the result, such as $.wrong.count.
         """
         command, bound, unparsed = app.parse_args(tokens, exit_on_error=False, print_error=False)
-        context = dict.fromkeys(unparsed, Context(server, state, config, json))
-        code: int | None = command(*bound.args, **bound.kwargs, **context)
+        context = dict.fromkeys(unparsed, Context(server, state, config, json or jsonpath is not None))
+        with picking(jsonpath):
+            code: int | None = command(*bound.args, **bound.kwargs, **context)
         return code
 
     return app

@@ -1,10 +1,9 @@
 """Commands that change the world, or steer the jobs that do."""
 
-from pathlib import Path
 from typing import Literal
 
 from mcmason.cli import wording
-from mcmason.cli.context import Given, How, PlacerChoice, Queueing, Xyz
+from mcmason.cli.context import Given, How, OptionalXyz, PlacerChoice, Queueing, Xyz
 from mcmason.cli.following import follow
 from mcmason.cli.output import DONE, NOT_AS_WANTED, show
 from mcmason.errors import InputError
@@ -13,7 +12,7 @@ _USUAL, _NOW = How(), Queueing()
 
 
 def build(
-    file: Path,
+    file: str,
     /,
     *,
     at: Xyz,
@@ -31,11 +30,11 @@ def build(
     queueing: Queueing = _NOW,
     context: Given,
 ) -> int:
-    """Place a schematic and verify it. Under a known name, send only what changed.
+    """Place a schematic or blueprint and verify it. Under a known name, send only what changed.
 
     Args:
-        file: A .schem, .litematic, .schematic or structure .nbt.
-        at: X,Y,Z of the lowest corner.
+        file: A .schem, .litematic, .schematic, structure .nbt or blueprint .json, or draft:NAME.
+        at: X,Y,Z of the lowest corner, or an anchor or player, as in player:Ann+3,0,0.
         name: The build's name. By default the file's.
         placer: How blocks are sent.
         guard: When to write by compare-and-set. By default, near players.
@@ -47,7 +46,7 @@ def build(
         allow_commands: Accept command blocks and signs that run commands.
         blind: For hosts with RCON but no files. There is no undo.
     """
-    placement = how.at(at)
+    placement = how.at(at, context)
     content = {"drop_data": drop_data, "allow_commands": allow_commands}
     if not blind:
         options = {
@@ -70,6 +69,31 @@ def build(
     return NOT_AS_WANTED if result.mismatches else DONE
 
 
+def replace(
+    within: Xyz,
+    new: str,
+    /,
+    *,
+    old: str | None = None,
+    name: str | None = None,
+    dry_run: bool = False,
+    force: bool = False,
+    queueing: Queueing = _NOW,
+    context: Given,
+) -> int:
+    """Fill or swap blocks of the world, as a job that can be undone.
+
+    Args:
+        within: A selection, or the box X,Y,Z..X,Y,Z.
+        new: A block or state. Properties that it shares with the old one carry over.
+        old: Only blocks like oak_stairs[half=top] or *_log.
+        name: For the build that holds the change. By default edit-1, edit-2 and so on.
+    """
+    return follow(
+        context, "design.replace", queueing, within, new, old, name=name, dry_run=dry_run, force=force
+    )
+
+
 def apply(plan: int, /, *, queueing: Queueing = _NOW, context: Given) -> int:
     """Carry out a dry run's plan, unless the world has moved on beneath it."""
     return follow(context, "apply", queueing, plan)
@@ -79,6 +103,7 @@ def undo(
     job: int | None = None,
     /,
     *,
+    within: OptionalXyz = None,
     force: bool = False,
     placer: PlacerChoice = "auto",
     queueing: Queueing = _NOW,
@@ -87,9 +112,10 @@ def undo(
     """Take back a job, by default the latest.
 
     Args:
+        within: Only the cells in this selection, or in the box X,Y,Z..X,Y,Z.
         force: Also overwrite cells that someone has changed since.
     """
-    return follow(context, "undo", queueing, job, force=force, placer=placer)
+    return follow(context, "undo", queueing, job, within=within, force=force, placer=placer)
 
 
 def redo(
@@ -157,4 +183,4 @@ def resume(job: int | None = None, /, *, context: Given) -> int:
     return DONE
 
 
-COMMANDS = (build, apply, undo, redo, reset, remove, cancel, pause, resume)
+COMMANDS = (build, replace, apply, undo, redo, reset, remove, cancel, pause, resume)

@@ -1,6 +1,8 @@
 """What every command is given, and the option types that they share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -11,7 +13,7 @@ from mcmason.errors import InputError
 
 if TYPE_CHECKING:
     from mcmason.jobs.orders import Front
-    from mcmason.service import Placement
+    from mcmason.service import Design, Placement
     from mcmason.service.front import FrontMason
 
 _REPLACEMENT = re.compile(r"([^=\[]+(?:\[[^\]]*\])?)=(.+)")
@@ -34,6 +36,11 @@ class Context:
 
         return FrontMason(front, self.server, self.config, state=self.state, **settings)
 
+    @contextmanager
+    def design(self) -> Iterator["Design"]:
+        with self.mason() as mason:
+            yield mason.design
+
 
 Given = Annotated[Context, Parameter(parse=False)]
 
@@ -54,7 +61,7 @@ class How:
         unknown: Whether a block that the server lacks refuses the job.
     """
 
-    dimension: str = "overworld"
+    dimension: str | None = None
     rotate: Literal[0, 90, 180, 270] = 0
     mirror: Literal["x", "z"] | None = None
     air: Literal["place", "skip"] = "place"
@@ -63,10 +70,10 @@ class How:
     replace: Replacements = ()
     unknown: Literal["refuse", "skip"] = "refuse"
 
-    def at(self, position: str) -> "Placement":
-        from mcmason.service import Placement
-
-        return Placement.checked(at=position, **vars(self) | {"replace": replacements(self.replace)})
+    def at(self, position: str, context: Context) -> "Placement":
+        options: dict[str, Any] = vars(self) | {"replace": replacements(self.replace)}
+        with context.design() as design:
+            return design.placement(position, **options)
 
 
 @Parameter(name="*")

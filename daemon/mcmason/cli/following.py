@@ -6,11 +6,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
-from mcmason.cli import wording
+from mcmason.cli import design_wording, wording
 from mcmason.cli.context import Context, Queueing
 from mcmason.cli.output import DONE, NOT_AS_WANTED, say, show
 from mcmason.errors import MasonError
@@ -33,8 +34,13 @@ def follow(context: Context, method: str, queueing: Queueing | None, *arguments:
                 told.update(update.warnings)
             draw(update)
 
-        result: JobResult = getattr(mason, method)(*arguments, **options, progress=progress)
-    show(result, wording.job(result, told), context.json, result.error)
+        whole = attrgetter(method)(mason)(*arguments, **options, progress=progress)
+    result: JobResult | None = whole.job if method == "design.patch" else whole
+    lines = [*design_wording.patched(whole)] if method == "design.patch" else []
+    if result is None:
+        show(whole, lines, context.json)
+        return DONE
+    show(whole, [*lines, *wording.job(result, told)], context.json, result.error)
     only_queued = result.state in ("queued", "running") and not options.get("wait", True)
     clean_plan = result.state == "planned" and not result.conflicts.count
     return DONE if result.verified or clean_plan or only_queued else NOT_AS_WANTED

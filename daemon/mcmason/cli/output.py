@@ -3,13 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from mcmason.errors import MasonError
+from mcmason.errors import InputError, MasonError
 
 Line = str | tuple[str, str]
 """Text, or text and its style."""
@@ -17,6 +19,27 @@ Line = str | tuple[str, str]
 DONE, NOT_AS_WANTED, BAD_INPUT = 0, 1, 2
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_PICK = ContextVar[Callable[[Any], Any]]("pick", default=lambda result: result)
+
+
+@contextmanager
+def picking(jsonpath: str | None) -> Iterator[None]:
+    """Results are shown as the list of what the path matches. A wrong path stops the command beforehand."""
+    if jsonpath is None:
+        yield
+        return
+    from jsonpath import JSONPathError, compile  # noqa: A004 - that package's name
+
+    try:
+        token = _PICK.set(compile(jsonpath).findall)
+    except JSONPathError as error:
+        raise InputError(
+            f"{jsonpath[:80]!r} is not a JSONPath: {error.message}.", "Write one like $.builds[*].name."
+        ) from None
+    try:
+        yield
+    finally:
+        _PICK.reset(token)
 
 
 def say(lines: Iterable[Line], stderr: bool = False) -> None:
@@ -35,7 +58,8 @@ def show(result: Any, lines: Iterable[Line], as_json: bool, problem: Any = None)
     from pydantic_core import to_jsonable_python
 
     error = {"error": problem} if problem else {}
-    _print_json(to_jsonable_python({"ok": not problem, **error, "result": result}))
+    picked = _PICK.get()(to_jsonable_python(result))
+    _print_json(to_jsonable_python({"ok": not problem, **error, "result": picked}))
 
 
 def fail(error: MasonError, as_json: bool) -> int:

@@ -25,12 +25,19 @@ def serve(*, folder: Path | None = None, poll: bool | None = None, context: Give
     watch.serve(context.mason("folder", folder=folder, poll=poll))
 
 
-def mcp(*, context: Given) -> None:
-    """Serve the MCP tools on standard input and output."""
-    from mcmason.mcp import serve_stdio
+def mcp(*, http: int | None = None, context: Given) -> None:
+    """Serve the MCP tools on standard input and output.
+
+    Args:
+        http: Serve on this port of loopback instead, behind a bearer token. 0 is any free port.
+    """
+    from mcmason.mcp import serve_http, serve_stdio
 
     _log_to_stderr()
-    serve_stdio(context.mason("mcp"))
+    if http is None:
+        serve_stdio(lambda: context.mason("mcp"))
+    else:
+        serve_http(context.mason("mcp"), http)
 
 
 def doctor(*, self_test: OptionalXyz = None, dimension: str = "overworld", context: Given) -> int:

@@ -1,16 +1,31 @@
 """The MCP server."""
 
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 
 from mcmason.service.front import FrontMason
 
-__all__ = ["serve_stdio"]
+__all__ = ["serve_http", "serve_stdio"]
 
 
-def serve_stdio(mason: FrontMason) -> None:
-    """Answer one client on stdin and stdout, until it hangs up and its jobs have ended."""
+def serve_stdio(mason: FrontMason | Callable[[], FrontMason]) -> None:
+    """Answer one client on stdin and stdout, until it hangs up and its jobs have ended.
+
+    Given a function, each call tries it until it succeeds, so wrong settings are the call's error.
+    """
     with redirect_stdout(sys.stderr):
         from mcmason.mcp.sdk import Server  # the SDK takes over a second to import
 
-    Server(mason).run("stdio")
+    server = Server(mason)
+    try:
+        server.run("stdio")
+    finally:
+        server.finish()
+
+
+def serve_http(mason: FrontMason, port: int) -> None:
+    """Answer on loopback until SIGINT or SIGTERM. Port 0 is any free one."""
+    from mcmason.mcp import http
+
+    http.serve(mason, port)

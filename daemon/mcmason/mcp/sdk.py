@@ -1,10 +1,13 @@
 """The only module that knows the MCP SDK."""
 
+import base64
 import inspect
+import json
 import logging
 import math
 import sys
-from collections.abc import AsyncIterator, Callable
+import threading
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, redirect_stdout
 from difflib import get_close_matches
 from importlib.metadata import version
@@ -13,29 +16,65 @@ from typing import Any
 import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver.resources import TextResource
+from mcp.types import (
+    CallToolResult,
+    ContentBlock,
+    ImageContent,
+    InputRequiredResult,
+    TextContent,
+    ToolAnnotations,
+)
+from pydantic import BaseModel
 
+from mcmason.blueprint import GUIDE_TOPICS, guide
 from mcmason.errors import InputError, MasonError
-from mcmason.mcp.tools import CHANGING, INSTRUCTIONS, LOOKING, Tools
-from mcmason.service import Progress
+from mcmason.mcp import reading
+from mcmason.mcp.groups import GROUPS, Group
+from mcmason.service import Problem, Progress
 from mcmason.service.front import FrontMason
 
 logger = logging.getLogger(__name__)
 
 
+_JOB_SECONDS = 25
+"""Clients give up on a call after 30 or 60."""
+
+
 class Server(MCPServer[None]):
-    def __init__(self, mason: FrontMason) -> None:
+    def __init__(
+        self,
+        mason: FrontMason | Callable[[], FrontMason],
+        groups: Sequence[Group] = GROUPS,
+        job_seconds: float = _JOB_SECONDS,
+    ) -> None:
         super().__init__(
             "mcmason",
-            instructions=INSTRUCTIONS,
+            instructions=reading.INSTRUCTIONS,
             version=version("mcmason"),
             log_level=None,
             lifespan=_prints_to_stderr,
         )
-        self._mason = mason
+        self._mason, self._opening, self._job_seconds = mason, threading.Lock(), job_seconds
         self._arguments: dict[str, list[str]] = {}
-        for method in (*CHANGING, *LOOKING):
-            self._offer(method)
+        for group in groups:
+            for method in (*group.destructive, *group.harmless, *group.read_only):
+                self._offer(group, method)
+        for resource in reading.RESOURCES:
+            self._publish(resource)
+        for topic, description in GUIDE_TOPICS.items():
+            uri, name = f"mcmason://guide/{topic}", f"guide/{topic}"
+            self.add_resource(
+                TextResource(
+                    uri=uri, name=name, description=description, mime_type="text/markdown", text=guide(topic)
+                )
+            )
+        self.prompt()(reading.design)
+
+    def finish(self) -> None:
+        """Wait for the jobs that outlasted their calls."""
+        if isinstance(self._mason, FrontMason):
+            self._mason.finish()
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
@@ -48,30 +87,51 @@ class Server(MCPServer[None]):
             return _failure(InputError(f"{name} has no argument {unknown[:60]!r}.", hint))
         return await super().call_tool(name, arguments, context)
 
-    def _offer(self, method: Callable[..., Any]) -> None:
+    def _opened(self) -> FrontMason:
+        with self._opening:
+            if not isinstance(self._mason, FrontMason):
+                self._mason = self._mason()
+            return self._mason
+
+    def _publish(self, resource: reading.Resource) -> None:
+        def text() -> str:
+            try:
+                return resource.read(self._opened()).model_dump_json(exclude_none=True)
+            except MasonError as error:
+                return json.dumps({"error": Problem.of(error).model_dump()})
+
+        async def read() -> str:
+            return await anyio.to_thread.run_sync(text)
+
+        name, description, _ = resource
+        self.resource(f"mcmason://{name}", name=name, description=description, mime_type="application/json")(
+            read
+        )
+
+    def _offer(self, group: Group, method: Callable[..., Any]) -> None:
         async def tool(context: Context[None, Any], **arguments: Any) -> Any:
-            return await self._run(method, context, arguments)
+            return await self._run(group, method, context, arguments)
 
         # The SDK reads the schema from the signature: the method's, with the context for `self`.
         signature = inspect.signature(method)
         _, *parameters = signature.parameters.values()
         context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
         vars(tool)["__signature__"] = signature.replace(parameters=[context, *parameters])
-        tool.__name__, looks = method.__name__, method in LOOKING
+        tool.__name__ = method.__name__
         self._arguments[method.__name__] = [each.name for each in parameters]
         self.add_tool(
             tool,
             description=inspect.getdoc(method),
             annotations=ToolAnnotations(
-                read_only_hint=looks,
-                destructive_hint=not looks and method is not Tools.cancel,
+                read_only_hint=method in group.read_only,
+                destructive_hint=method in group.destructive,
                 open_world_hint=False,
             ),
             structured_output=True,
         )
 
     async def _run(
-        self, method: Callable[..., Any], context: Context[None, Any], arguments: dict[str, Any]
+        self, group: Group, method: Callable[..., Any], context: Context[None, Any], arguments: dict[str, Any]
     ) -> Any:
         client = context.session.client_params
         # Unbounded, so that a slow or departed client can neither stall nor break a job.
@@ -82,8 +142,10 @@ class Server(MCPServer[None]):
 
         def work() -> Any:
             try:
-                mason = self._mason.on_behalf_of(client.client_info.name if client else "unknown")
-                return method(Tools(mason, tell), **arguments)
+                mason = self._opened().on_behalf_of(client.client_info.name if client else "unknown")
+                return _success(
+                    method(group.bind(mason.waiting_at_most(self._job_seconds), tell), **arguments)
+                )
             except MasonError as error:
                 return _failure(error)
             except Exception as error:  # its text could hold anything, so it stays in the log
@@ -92,8 +154,8 @@ class Server(MCPServer[None]):
                 return _failure(MasonError(f"Unexpected {type(error).__name__}.", hint))
 
         with receiver:
-            async with anyio.create_task_group() as group:
-                group.start_soon(_relay, receiver, context)
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(_relay, receiver, context)
                 with sender:
                     result = await anyio.to_thread.run_sync(work)
         return result
@@ -105,6 +167,14 @@ async def _relay(updates: MemoryObjectReceiveStream[Progress], context: Context[
         # The protocol wants every value above the last, also when only the step has changed.
         percent = round(max(progress.fraction * 99, percent + 0.001), 3)
         await context.report_progress(percent, 100, f"job {progress.job}: {progress.step}")
+
+
+def _success(result: BaseModel) -> CallToolResult:
+    """The SDK's own text is indented, which costs a model half as much again."""
+    content: list[ContentBlock] = [TextContent(type="text", text=result.model_dump_json(exclude_none=True))]
+    if png := getattr(result, "png", None):
+        content.append(ImageContent(type="image", data=base64.b64encode(png).decode(), mime_type="image/png"))
+    return CallToolResult(content=content, structured_content=result.model_dump(mode="json"))
 
 
 def _failure(error: MasonError) -> CallToolResult:

@@ -63,7 +63,7 @@ def target_of(source: Loaded, placement: Placement, standing: BuiltDesign | None
         pinned = placement.model_copy(update={"at": before.zero, "anchor": "origin"})
     volume, warnings = placed(source, pinned)
     design = None
-    if source.authorship and source.format == "blueprint":
+    if source.authorship and source.format == "blueprint" and source.authorship.box == source.volume.box:
         outline = Volume.unset(source.volume.box, volume.data_version)
         corner = turned(outline, placement.rotate // 90, placement.mirror).origin
         design = BuiltDesign(

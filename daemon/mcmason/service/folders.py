@@ -60,13 +60,14 @@ class Folders:
             raise InputError(f"{name[:60]!r} is not a file name.", "Give the path of a file.")
         given = os.path.expanduser(name)  # noqa: PTH111 - Path.expanduser raises for an unknown user
         places = [_real(folder / given) for folder in searched]
-        places = [place for place in places if any(map(place.is_relative_to, allowed))]
-        if not places:
+        inside = [place for place in places if any(map(place.is_relative_to, allowed))]
+        found = next(filter(os.path.exists, inside), places[0])
+        if found not in inside:
             raise RefusedError(
                 f"{name[:200]} is outside the folders that may be used.",
                 f"Put it in one of: {', '.join(map(str, dict.fromkeys(allowed)))}.",
             )
-        return next(filter(os.path.exists, places), places[0])
+        return found
 
 
 def _real(path: Path) -> Path:

@@ -1,14 +1,17 @@
 """What mcmason's own front ends need beyond the public API."""
 
 import copy
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from mcmason.jobs.orders import Front
+from mcmason.jobs.results import JobResult
+from mcmason.service.background import Background
 from mcmason.service.loaded import Loaded
 from mcmason.service.mason import Mason
 from mcmason.service.names import printable
-from mcmason.service.runtime import Runtime
+from mcmason.service.runtime import Listener, Runtime
 from mcmason.service.sources import Source
 from mcmason.service.worker import Worker
 
@@ -21,10 +24,17 @@ class FrontMason(Mason):
     ) -> None:
         super().__init__(server, config=config, **settings)
         self._front = front
+        self._most_seconds: float | None = None
+        self._background = Background()
 
     @property
     def runtime(self) -> Runtime:
         return self._runtime
+
+    @property
+    def state_folder(self) -> Path:
+        """Also with no server."""
+        return self._workshop.journal.database.folder
 
     @property
     def requester(self) -> str:
@@ -36,6 +46,23 @@ class FrontMason(Mason):
         other = copy.copy(self)
         other._user = printable(user)[:80]
         return other
+
+    def waiting_at_most(self, seconds: float) -> Self:
+        """The same server, whose calls return a job unfinished after that long. It runs on meanwhile."""
+        other = copy.copy(self)
+        other._most_seconds = seconds
+        return other
+
+    def wait(self, job: int, progress: Listener | None = None) -> JobResult:
+        if self._most_seconds is None:
+            return super().wait(job, progress)
+        return self._background.follow(partial(super().wait, job), progress, self._most_seconds) or self.job(
+            job
+        )
+
+    def finish(self) -> None:
+        """Wait for the jobs that calls have left running."""
+        self._background.join()
 
     def find(self, source: Source, within: str | None = None, *, flush: bool = True) -> Loaded:
         """The cells of any source, by the names that `design.finder` lists."""

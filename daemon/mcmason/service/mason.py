@@ -7,14 +7,15 @@ from mcmason.blocks import data_version_of
 from mcmason.errors import InputError
 from mcmason.formats import to_mcschematic
 from mcmason.jobs.blind import BlindResult, place_blind
-from mcmason.jobs.config import parse_position
 from mcmason.jobs.results import JobResult
 from mcmason.jobs.tiles import tiles_of
 from mcmason.server import Guard, Pacer, PlacerName, ServerFolder, Session, Speed, dimension_id
 from mcmason.service import looking
 from mcmason.service.building import standing_design, target_of
 from mcmason.service.conversion import Unknown, check_output
+from mcmason.service.design.facade import Design
 from mcmason.service.design.places import place_of
+from mcmason.service.design.undoing import limit_undo
 from mcmason.service.desk import Desk
 from mcmason.service.difference import Difference
 from mcmason.service.files import capture_box, save_capture
@@ -40,9 +41,14 @@ class Mason(Desk):
     - `progress` is called as the job advances.
     """
 
+    @property
+    def design(self) -> Design:
+        """Drafts, patches, views, pictures, selections, the site and advice."""
+        return Design(self)
+
     def build(
         self,
-        file: Source,
+        file: Source | Loaded,
         at: Where,
         *,
         name: str | None = None,
@@ -62,7 +68,7 @@ class Mason(Desk):
         if (earlier := self._job_with_key(key, "build")) is not None:
             return self._follow(earlier, wait, progress)  # even if the file has gone since
         placement, journal = self._placement(at), self._runtime.journal
-        source = self._find(file, placement)
+        source = file if isinstance(file, Loaded) else self._find(file, placement)
         build = checked_name(source.name if name is None else name)
         target = target_of(source, placement, standing_design(journal, build))
         order = self._order(
@@ -103,14 +109,21 @@ class Mason(Desk):
         self,
         job: int | None = None,
         *,
+        within: str | None = None,
         force: bool = False,
         placer: PlacerName = "auto",
         key: str | None = None,
         wait: bool = True,
         progress: Listener | None = None,
     ) -> JobResult:
-        """Take back any past job, by default the latest. Cells changed since are kept, as conflicts."""
-        return self._submit(self._order("undo", job=job, force=force, placer=placer), key, wait, progress)
+        """Take back any past job, by default the latest. Cells changed since are kept, as conflicts.
+
+        `within`, a selection's name or a box, takes back only those cells. The build then stands on.
+        """
+        order = self._order("undo", job=job, force=force, placer=placer)
+        if within is None:
+            return self._submit(order, key, wait, progress)
+        return self._submit(order, key, wait, progress, lambda: limit_undo(self._finder, order, within))
 
     def redo(
         self,
@@ -229,9 +242,9 @@ class Mason(Desk):
         """Jobs, newest first. `before` is a job id, for paging."""
         return self._runtime.journal.jobs.history(max(limit, 0), build and checked_name(build), before)
 
-    def blame(self, at: Position | str, dimension: str = "overworld", limit: int = 10) -> Blame:
+    def blame(self, at: Position | str, dimension: str | None = None, limit: int = 10) -> Blame:
         """The jobs that changed a cell, and who asked for them."""
-        return looking.blame(self._runtime, parse_position(at), dimension_id(dimension), limit)
+        return looking.blame(self._runtime, *place_of(self._workshop, at, dimension), limit)
 
     def _placement(self, where: Where) -> Placement:
         if isinstance(where, Placement):

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from mcmason.errors import MasonError
 from mcmason.service.front import FrontMason
@@ -21,12 +21,19 @@ _RESCAN_SECONDS = 5
 _LONGEST_SANE_SILENCE_SECONDS = 300
 
 
-def serve(mason: FrontMason, stop: threading.Event | None = None) -> None:
-    """Until `stop` is set or, without one, until SIGTERM or SIGINT. Raises SetupError if it cannot start."""
+def serve(
+    mason: FrontMason,
+    stop: threading.Event | None = None,
+    beside: AbstractContextManager[object] | None = None,
+) -> None:
+    """Until `stop` is set or, without one, until SIGTERM or SIGINT. Raises SetupError if it cannot start.
+
+    `beside` is entered once this is known to be the only daemon.
+    """
     notifier = Notifier()
     with _stop_on_signals() if stop is None else nullcontext(stop) as stopping, mason.worker() as worker:
         watcher = Watcher(mason)
-        with hints_of_change(watcher.folder.root, mason.settings.poll) as changed:
+        with hints_of_change(watcher.folder.root, mason.settings.poll) as changed, beside or nullcontext():
             logger.info("ready: serving %s, watching %s", mason.settings.server_folder, watcher.folder.root)
             notifier.send("READY=1")
             try:

@@ -1,7 +1,6 @@
 """What the folder has asked for, kept in the journal so that nothing is placed twice."""
 
 import hashlib
-import os
 import secrets
 from typing import Any
 
@@ -84,8 +83,8 @@ class Ledger:
     def _recover(self, name: str) -> None:
         if sending := self._notes.get("sending", name):
             try:
-                # A known key returns its job. An unknown one goes on to read the file, which is none.
-                job = self._mason.build(os.devnull, (0, 0, 0), key=sending["key"], wait=False)
+                # A known key returns its job. An unknown one goes on to read the blueprint, which is empty.
+                job = self._mason.build({}, (0, 0, 0), key=sending["key"], wait=False)
             except InputError:
                 self._notes.set("sending", name, None)
             else:

@@ -11,9 +11,10 @@ from mcmason.service.placement import Placement
 STATUS_SUFFIX = ".status.json"
 
 # The last two cannot be built, but whoever drops one should be told so.
-_SCHEMATIC_SUFFIXES = (".schem", ".litematic", ".nbt", ".schematic", ".mcstructure")
+_SCHEMATIC_SUFFIXES = (".json", ".schem", ".litematic", ".nbt", ".schematic", ".mcstructure")
 _WRAPPER_SUFFIXES = (".zip", ".rar", ".7z", ".gz", ".txt")
 _PLACEMENT_FILE = re.compile(r"(.+)\.toml(?:\.txt)?", re.IGNORECASE)  # Notepad adds .txt unseen
+_STATUS_FILE = re.compile(r"\.status(\s*\(\d+\)|[ -]+copy[ \d]*)?\.json(\.|$)")  # and copies of one
 _HIDDEN_PREFIXES = (".", "~", "__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN")
 _MEANT_AS_POSITION = re.compile(r"[\W_xX]*\d+\D+\d")
 _COPY_MARK = re.compile(r"\d\s*(\(\d+\)|-?\s*copy\b.*)$", re.IGNORECASE)
@@ -52,7 +53,7 @@ class SchematicName:
         if self.path.suffix.lower() in _WRAPPER_SUFFIXES:
             raise InputError(
                 f"{name} ends in {self.path.suffix}, so it is not taken for a schematic.",
-                "Unpack or rename it, so that it ends in .schem, .litematic or .nbt.",
+                "Unpack or rename it, so that it ends in .schem, .litematic, .nbt or .json.",
             )
         if text is None:
             return None
@@ -82,6 +83,8 @@ def is_hidden(name: str) -> bool:
 def is_schematic(file: str) -> bool:
     """Temporary files (`.part`, `.crdownload`, `.swp`, `~`) fail this by their endings."""
     path = PurePosixPath(file.lower())
+    if _STATUS_FILE.search(path.name):
+        return False
     if path.suffix in _WRAPPER_SUFFIXES:
         return PurePosixPath(path.stem).suffix in _SCHEMATIC_SUFFIXES or (
             path.suffix != ".txt" and bool(_MEANT_AS_POSITION.match(path.stem.partition("@")[2]))

@@ -1,0 +1,52 @@
+"""What a tool is given, and the argument types that tools share. Their descriptions are read by the model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from mcmason.service import Progress
+from mcmason.service.front import FrontMason
+
+Source = Annotated[
+    str | dict[str, Any],
+    Field(
+        description="A blueprint object; a .schem, .litematic, .nbt or .json file; draft:NAME[@REVISION]; "
+        "build:NAME (as it should be); world:BUILD or world:X,Y,Z..X,Y,Z[@nether] (as it is); selection:NAME."
+    ),
+]
+At = Annotated[
+    list[int] | str, Field(description="[x, y, z], or an anchor or player with an offset: player:Ann+3,0,0.")
+]
+Within = Annotated[str | None, Field(description="A selection's name, or a box X,Y,Z..X,Y,Z.")]
+Name = Annotated[str, Field(description="A build's name, as `status` lists it.")]
+Dimension = Annotated[
+    str | None, Field(description="overworld (the default), nether, end or namespace:name.")
+]
+Rotate = Annotated[Literal[0, 90, 180, 270], Field(description="Clockwise, seen from above.")]
+Mirror = Annotated[Literal["x", "z"] | None, Field(description="The axis to negate, before rotating.")]
+Air = Annotated[Literal["place", "skip"], Field(description="With `place`, the source's air clears blocks.")]
+Anchor = Annotated[
+    Literal["corner", "origin"],
+    Field(description="What goes at `at`: the lowest corner after turning, or the source's own 0,0,0."),
+]
+Force = Annotated[bool, Field(description="Overwrite other people's changes and chests. Can be undone.")]
+DryRun = Annotated[bool, Field(description="Change nothing; return a plan, which `job` can apply.")]
+Key = Annotated[
+    str | None, Field(description="Any unique text. Repeating it returns the first job, not a second one.")
+]
+Flush = Annotated[
+    bool,
+    Field(description="Save the world before reading it. That stalls the game briefly; don't poll with it."),
+]
+Limit = Annotated[int, Field(ge=1, le=100, description="The most rows to return.")]
+Start = Annotated[int, Field(ge=0, description="The `next_start` of the page before.")]
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call's view of the service. A group of tools is a subclass, and each tool is a method."""
+
+    mason: FrontMason
+    progress: Callable[[Progress], None]

@@ -1,0 +1,85 @@
+"""Streamable HTTP, for this machine only and behind a bearer token."""
+
+import hmac
+import logging
+import os
+import secrets
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from mcmason.errors import SetupError
+from mcmason.mcp.sdk import Server
+from mcmason.service.front import FrontMason
+
+logger = logging.getLogger(__name__)
+
+_LOOPBACK = "127.0.0.1"
+_SHORTEST_TOKEN = 16
+
+
+def serve(mason: FrontMason, port: int) -> None:
+    token, kept_in = _token(mason)
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except (OSError, OverflowError):
+        raise SetupError(f"Port {port} cannot be listened on.", "Choose another, or 0 for any.") from None
+    server, port = Server(mason), listener.getsockname()[1]
+    app = _guarded(server.streamable_http_app(), token, port)
+    logger.info("ready: http://%s:%d/mcp, with the bearer token in %s", _LOOPBACK, port, kept_in)
+    try:
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    finally:
+        server.finish()
+
+
+def _guarded(app: ASGIApp, token: str, port: int) -> ASGIApp:
+    hosts = {f"{_LOOPBACK}:{port}", f"localhost:{port}"}
+    origins = {None, *(f"http://{host}" for host in hosts)}
+
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = app
+        if scope["type"] != "lifespan":
+            headers = Headers(scope=scope)
+            scheme, _, given = headers.get("authorization", "").partition(" ")
+            # A web page can reach loopback, also under a name of its own that it points here.
+            if headers.get("host") not in hosts or headers.get("origin") not in origins:
+                answer = PlainTextResponse("Foreign origins are refused.", 403)
+            elif scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), token.encode()):
+                answer = PlainTextResponse("A bearer token is needed.", 401, {"WWW-Authenticate": "Bearer"})
+        await answer(scope, receive, send)
+
+    return guard
+
+
+def _token(mason: FrontMason) -> tuple[str, str]:
+    """And where it is kept."""
+    if mason.settings.mcp_token:
+        token, place = mason.settings.mcp_token.get_secret_value(), "mcp_token"
+    else:
+        path = mason.state_folder / "mcp-token"
+        token, place = _kept_token(path), str(path)
+    if len(token) < _SHORTEST_TOKEN or not token.isascii():
+        raise SetupError(
+            f"The token in {place} is too weak.", f"Give {_SHORTEST_TOKEN} or more ASCII characters."
+        )
+    return token, place
+
+
+def _kept_token(path: Path) -> str:
+    try:
+        with (
+            suppress(FileExistsError),
+            open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
+        ):
+            file.write(secrets.token_urlsafe(32) + "\n")
+        return path.read_text(errors="replace").strip()
+    except OSError as error:
+        raise SetupError(
+            f"{path} cannot be used: {error.strerror}.", "Set MCMASON_MCP_TOKEN instead."
+        ) from None
