@@ -48,7 +48,7 @@ async def test_build_diff_and_undo(sandbox, house, with_daemon):
         eventually(lambda: not serving or house.with_name("house.status.json").exists())
         async with Client(server, client_info=Implementation(name="tester", version="1")) as client:
             assert (await answer(client, "status"))["daemon_running"] == with_daemon
-            arguments = {"file": "house.schem", "at": [0, 70, 0]}
+            arguments = {"source": "house.schem", "at": [0, 70, 0]}
             built = (
                 await client.call_tool("build", arguments, progress_callback=on_progress)
             ).structured_content
@@ -58,7 +58,7 @@ async def test_build_diff_and_undo(sandbox, house, with_daemon):
             assert updates == sorted(set(updates))
 
             sandbox.edit((1, 70, 0), "dirt")
-            assert (await answer(client, "diff", name="house"))["wrong"]["first"][0]["at"] == [1, 70, 0]
+            assert (await answer(client, "diff", source="house"))["wrong"]["first"][0]["at"] == [1, 70, 0]
             assert (await answer(client, "undo"))["state"] == "conflicts"
             assert (await answer(client, "undo", force=True))["state"] == "verified"
     assert sandbox.block((1, 70, 0)) == AIR
@@ -72,7 +72,7 @@ def test_only_protocol_reaches_stdout_and_a_job_outlives_its_client(sandbox, hou
     }
     build = {
         "name": "build",
-        "arguments": {"file": "house.schem", "at": "0 70 0"},
+        "arguments": {"source": "house.schem", "at": "0 70 0"},
         "_meta": {"progressToken": 1},
     }
     placing, hung_up = threading.Event(), threading.Event()

@@ -13,7 +13,7 @@ from tests.watch.bench import AIR, GOLD, QUICK, STONE, write_row
 
 pytestmark = pytest.mark.anyio
 
-HOUSE = {"file": "house.schem", "at": [0, 70, 0]}
+HOUSE = {"source": "house.schem", "at": [0, 70, 0]}
 
 
 @pytest.fixture
@@ -29,8 +29,9 @@ async def test_tools_are_described_typed_and_grant_nothing(connect):
         tools = (await client.list_tools()).tools
     looking = {tool.name for tool in tools if tool.annotations.read_only_hint}
     destructive = {tool.name for tool in tools if tool.annotations.destructive_hint}
-    assert looking == {"diff", "status", "history", "blame"}
-    assert destructive == {"build", "apply", "undo", "redo", "reset", "remove"}
+    assert looking == {"diff", "status", "history", "site", "view", "render", "guide"}
+    assert destructive == {"build", "patch", "replace", "undo", "redo", "reset", "remove", "job", "save"}
+    assert len(tools) <= 20
     for tool in tools:
         assert tool.description
         assert tool.output_schema["properties"]
@@ -43,14 +44,14 @@ async def test_a_builds_life(connect, sandbox):
     async with connect() as client:
         plan = await answer(client, "build", **HOUSE, dry_run=True)
         assert (plan["state"], sandbox.block((0, 70, 0))) == ("planned", AIR)
-        assert (await answer(client, "apply", plan=plan["job"]))["verified"]
+        assert (await answer(client, "job", job=plan["job"], action="apply"))["verified"]
         assert (await answer(client, "diff", **HOUSE))["identical"]
         assert (await answer(client, "diff", **HOUSE, mirror="x"))["differing"] == 2
         sandbox.edit((0, 70, 0), "dirt")
         assert (await answer(client, "reset", name="house"))["changed"] == 1
-        assert (await answer(client, "blame", at="0 70 0"))["changes"][0]["kind"] == "reset"
-        assert "--move" in await complaint(client, "build", file="house.schem", at=[0, 71, 0])
-        await answer(client, "build", file="house.schem", at=[0, 71, 0], move=True)
+        assert (await answer(client, "history", at="0 70 0"))["blame"]["changes"][0]["kind"] == "reset"
+        assert "--move" in await complaint(client, "build", source="house.schem", at=[0, 71, 0])
+        await answer(client, "build", source="house.schem", at=[0, 71, 0], move=True)
         await answer(client, "undo")
         await answer(client, "redo")
         assert (sandbox.block((0, 70, 0)), sandbox.block((0, 71, 0))) == (AIR, STONE)
@@ -70,10 +71,10 @@ async def test_lists_are_short_and_counts_are_whole(connect, sandbox):
         await answer(client, "build", **HOUSE)
         for x in range(20):
             sandbox.edit((x, 70, 0), "dirt")
-        wrong = (await answer(client, "diff", name="house"))["wrong"]
-        assert (wrong["count"], len(wrong["first"])) == (20, 5)
-        assert len((await answer(client, "diff", name="house", listed=50))["wrong"]["first"]) == 20
-        assert len((await answer(client, "status"))["builds"][0]["difference"]["wrong"]["first"]) == 1
+        wrong = (await answer(client, "diff", source="house"))["wrong"]
+        assert (wrong["count"], len(wrong["first"])) == (20, 3)
+        assert len((await answer(client, "diff", source="house", listed=50))["wrong"]["first"]) == 20
+        assert (await answer(client, "status"))["builds"][0]["differing"] == 20
         conflicts = (await answer(client, "undo"))["conflicts"]
         assert (conflicts["count"], len(conflicts["first"])) == (20, 5)
         newest = await answer(client, "history", limit=1)
@@ -94,7 +95,7 @@ async def test_it_answers_and_cancels_while_a_job_runs(connect, sandbox):
         try:
             assert await anyio.to_thread.run_sync(running.wait, 60)
             (job,) = (await answer(client, "status"))["queue"]
-            assert (await answer(client, "cancel", job=job["job"]))["state"] == "running"
+            assert (await answer(client, "job", job=job["job"], action="cancel"))["state"] == "running"
         finally:
             release.set()
     assert (results[0]["state"], sandbox.block((0, 70, 0))) == ("cancelled", AIR)
@@ -107,9 +108,9 @@ async def test_it_answers_and_cancels_while_a_job_runs(connect, sandbox):
         ("build", HOUSE | {"allow_commands": True}, "no argument 'allow_commands'"),
         ("build", HOUSE | {"at": [1, 2]}, "not a position"),
         ("build", HOUSE | {"at": [0, 5000, 0]}, "Hint: "),
-        ("build", HOUSE | {"file": "nothing.schem"}, "does not exist"),
-        ("build", HOUSE | {"file": "a\0b"}, "not a file name"),
-        ("diff", {"file": "house.schem"}, "either name, or file and at"),
+        ("build", HOUSE | {"source": "nothing.schem"}, "does not exist"),
+        ("build", HOUSE | {"source": "a\0b"}, "not a file name"),
+        ("diff", {"source": "house.schem"}, "no build named"),
         ("undo", {}, "nothing to undo"),
     ],
 )
@@ -156,7 +157,7 @@ async def test_the_watched_folder_comes_before_the_working_folder(connect, sandb
     write_row(tmp_path / "work" / "hut.schem", GOLD)
     async with connect() as client:
         await answer(client, "build", **HOUSE)
-        await answer(client, "build", file="hut.schem", at=[0, 72, 0])
+        await answer(client, "build", source="hut.schem", at=[0, 72, 0])
     assert (sandbox.block((0, 70, 0)), sandbox.block((0, 72, 0))) == (STONE, GOLD)
 
 
@@ -165,7 +166,7 @@ async def test_mcp_folders_confine_files(connect, house, tmp_path):
     house.with_name("link.schem").symlink_to(outside)
     async with connect(mcp_folders=[allowed.parent]) as client:
         for file in (str(allowed), "house.schem"):
-            assert (await answer(client, "diff", file=file, at=[0, 70, 0]))["differing"]
+            assert (await answer(client, "diff", source=file, at=[0, 70, 0]))["differing"]
         for file in (str(outside), "../library/hut.schem", "link.schem", str(tmp_path / "missing.schem")):
             for tool in ("build", "diff"):
-                assert "outside the folders" in await complaint(client, tool, file=file, at=[0, 70, 0])
+                assert "outside the folders" in await complaint(client, tool, source=file, at=[0, 70, 0])

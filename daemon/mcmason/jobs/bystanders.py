@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.25
 
 
 def player_in_the_way(session: Session, works: Sequence[Work]) -> tuple[str, Position] | None:
-    for work in works if session.players_online else ():
+    for work in (each for each in works if each.watched and session.players_online):
         for name, body in queries.bodies_in(session, work.tile.key.dimension, work.tile.with_margin).items():
             if work.to_send.within(body).where(lambda state: state not in AIRS).any():
                 return name, body.low

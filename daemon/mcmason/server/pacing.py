@@ -20,7 +20,16 @@ _SMALLEST: dict[Load, int] = {
     "load": 1,
     "generate": 1,
 }
-_GROWTH = 4
+_FIRST: dict[Load, int] = {
+    "template": 2048,
+    "fill": 2048,
+    "paste": 1024,
+    "count": 32_768,
+    "load": 4,
+    "generate": 1,
+}
+"""Before anything is known: what a slow server does in about 20 ms."""
+_GROWTH = 8
 _SAMPLES = 5
 
 
@@ -46,7 +55,7 @@ class Pacer:
             return limit
         samples = self.samples.get(load)
         if not samples:
-            return min(limit, _SMALLEST[load] * (_GROWTH if _SMALLEST[load] > 1 else 1))
+            return min(limit, _FIRST[load])
         proven = _GROWTH * max(units for units, _ in samples)
         return int(min(limit, max(_SMALLEST[load], min(proven, 0.8 * self._budget / self._cost(load)))))
 

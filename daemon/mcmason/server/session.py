@@ -32,7 +32,7 @@ class Session:
         self._rcon = Rcon(address.host, address.port, address.password, address.tls)
         self._stored_version = stored_version
         self._next_look = math.inf
-        self._longest_reply = 0.0
+        self._longest_reply = self._tick_time_due = 0.0
         self.pacer = pacer or Pacer()
         self.sent = 0
         self.last_game_time: tuple[float, int] | None = None
@@ -85,7 +85,9 @@ class Session:
         """If there are any, also find out how the server is coping."""
         self._next_look = time.monotonic() + _LOOK_SECONDS
         self.pacer.players_online = self.ask(_player_count, "list")
-        if self.pacer.careful and (question := self.dialect.tick_time_question):
+        is_due = time.monotonic() > self._tick_time_due
+        if is_due and self.pacer.careful and (question := self.dialect.tick_time_question):
+            self._tick_time_due = self._next_look - _LOOK_SECONDS / 2
             found = _TICK_TIME.search(self.send(question))
             self.pacer.tick_seconds = (
                 float(found[1].replace(",", ".")) / 1000 if found else self.pacer.tick_seconds
