@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -50,3 +50,16 @@ class Call:
 
     mason: FrontMason
     progress: Callable[[Progress], None]
+
+
+Method = Callable[..., Any]
+"""Blocking, and returns a pydantic model. Its signature and docstring are what the model reads."""
+
+
+class Group(NamedTuple):
+    bind: Callable[[FrontMason, Callable[[Progress], None]], object]
+    """Makes the `self` of one call."""
+    read_only: tuple[Method, ...] = ()
+    harmless: tuple[Method, ...] = ()
+    """They write, but take nothing away."""
+    destructive: tuple[Method, ...] = ()

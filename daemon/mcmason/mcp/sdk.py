@@ -30,7 +30,8 @@ from pydantic import BaseModel
 from mcmason.blueprint import GUIDE_TOPICS, guide
 from mcmason.errors import InputError, MasonError
 from mcmason.mcp import reading
-from mcmason.mcp.groups import GROUPS, Group
+from mcmason.mcp.call import Group
+from mcmason.mcp.groups import GROUPS
 from mcmason.service import Problem, Progress
 from mcmason.service.front import FrontMason
 

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from mcmason.errors import InputError, SetupError
 from mcmason.jobs.config import Load, Policy, Retention, Timing
 from mcmason.server import Guard, RconOverrides
+from mcmason.service.chat_settings import Chat
 from mcmason.service.user_files import explained, read_table
 
 _PATH_KEYS = ("server", "state", "folder", "rcon_password_file")
@@ -57,6 +58,7 @@ class Settings(BaseSettings):
     timing: Timing = Timing()
     load: Load = Load()
     history: Retention = Retention()
+    chat: Chat = Chat()
 
     @classmethod
     def gather(cls, config: Path | str | None = None, **given: Any) -> "Settings":
