@@ -98,6 +98,11 @@ class TeamStore:
     def set_announced(self, job: int, state: str) -> None:
         self._db.rows("INSERT OR REPLACE INTO announced_jobs VALUES (?, ?)", job, state)
 
+    def revision_id(self, build: str, number: int) -> int | None:
+        sql = "SELECT id FROM revisions WHERE build = ? AND number = ?"
+        found: int | None = self._db.value(sql, build, number) if 0 < number <= LARGEST_ID else None
+        return found
+
     def job_counts(self) -> dict[str, int]:
         return dict(map(tuple, self._db.rows("SELECT state, count(*) FROM jobs GROUP BY state")))
 

@@ -2,7 +2,8 @@
 
 from mcmason.service.team.feed import Event, Events
 from mcmason.service.team.inbox import Context, Message
+from mcmason.service.team.notes import Note
 from mcmason.service.team.pictures import TakenPicture
 from mcmason.service.team.team import Team
 
-__all__ = ["Context", "Event", "Events", "Message", "TakenPicture", "Team"]
+__all__ = ["Context", "Event", "Events", "Message", "Note", "TakenPicture", "Team"]

@@ -4,6 +4,7 @@ from mcmason.jobs.team_store import TeamStore
 from mcmason.service.front import FrontMason
 from mcmason.service.team.feed import Feed
 from mcmason.service.team.inbox import Inbox
+from mcmason.service.team.notes import Notes
 from mcmason.service.team.pictures import Pictures
 
 
@@ -15,4 +16,5 @@ class Team:
         store = TeamStore(journal.database)
         self.feed = Feed(store, journal.jobs)
         self.inbox = Inbox(store, self.feed, mason.requester)
+        self.notes = Notes(mason, store, self.feed)
         self.pictures = Pictures(store, self.feed, mason.requester)
