@@ -17,9 +17,7 @@ MAIN_ROOF, SIZE = 9, (560, 400)
 
 def save(name: str, picture: Rendering | Path) -> None:
     image = Image.open(picture if isinstance(picture, Path) else io.BytesIO(picture.png))
-    image.quantize(200, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
-        IMAGES / f"design-{name}.png", optimize=True
-    )
+    image.convert("RGB").save(IMAGES / f"design-{name}.webp", quality=88)
 
 
 def walk(mason: Mason, scratch: Path) -> None:
