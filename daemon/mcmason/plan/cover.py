@@ -1,7 +1,7 @@
 """The sweeping box cover: few `fill … replace` commands that write each cell exactly once.
 
-Cells are grouped by what they are and what they become, and the group in the fewest fragments goes
-first. A later box may pass over cells that no longer match its filter, which joins up its fragments.
+Cells are grouped by what they are and what they become, and the rarest group goes first. A later box
+may then pass over cells that no longer match its filter, so the common states need only a few boxes.
 """
 
 from typing import NamedTuple
@@ -33,14 +33,9 @@ def cover(write: Volume, current: Volume, most_cells: int, tight: bool = False) 
         return []
     now, goal = current.cells.flatten(), merged.cells.ravel()
     pairs = now[pending].astype(np.int64) << 16 | goal[pending]
-    _, group, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-    _, length, width = write.cells.shape
-    is_corner = np.all(
-        [goal.take(pending - step, mode="wrap") != goal[pending] for step in (1, width, width * length)], 0
-    )
-    turns = np.argsort(np.bincount(group[is_corner], minlength=len(counts)), kind="stable")
-    order = np.argsort(np.argsort(turns)[group], kind="stable")
-    starts = np.concatenate(([0], np.cumsum(counts[turns])))
+    _, inverse, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    order = np.argsort(counts[inverse] << 32 | pairs, kind="stable")
+    starts = np.concatenate(([0], np.cumsum(np.sort(counts))))
     is_air = np.array([state in AIRS for state in merged.palette])
     shape = np.array(write.cells.shape)
     rows = _sweep(now, goal, is_air, shape, pending[order], starts, most_cells, tight)
