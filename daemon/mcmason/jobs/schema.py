@@ -1,8 +1,9 @@
 """The journal's tables. A change is a new entry in `MIGRATIONS`; a released entry is never edited."""
 
+from mcmason.jobs.game_store import GAME_TABLES
 from mcmason.jobs.team_store import TEAM_TABLES
 
-_FIRST = """
+_CORE_TABLES = """
 CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 
 CREATE TABLE revisions (
@@ -57,5 +58,5 @@ CREATE TABLE templates (name TEXT PRIMARY KEY, run TEXT NOT NULL, cells INTEGER 
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)
 """
 
-MIGRATIONS: tuple[str, ...] = (_FIRST, TEAM_TABLES)
+MIGRATIONS: tuple[str, ...] = (";".join((_CORE_TABLES, TEAM_TABLES, GAME_TABLES)),)
 """Entry n takes a journal from schema version n to n + 1. Statements are separated by semicolons."""

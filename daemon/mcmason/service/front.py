@@ -14,6 +14,7 @@ from mcmason.service.names import printable
 from mcmason.service.runtime import Listener, Runtime
 from mcmason.service.sources import Source
 from mcmason.service.worker import Worker
+from mcmason.service.workshop import Workshop
 
 
 class FrontMason(Mason):
@@ -30,6 +31,10 @@ class FrontMason(Mason):
     @property
     def runtime(self) -> Runtime:
         return self._runtime
+
+    @property
+    def workshop(self) -> Workshop:
+        return self._workshop
 
     @property
     def state_folder(self) -> Path:
@@ -69,7 +74,9 @@ class FrontMason(Mason):
         return self._finder.find(source, within, flush=flush)
 
     def worker(self) -> Worker:
-        return Worker(self._runtime)
+        from mcmason.service.game.upkeep import KeepingWorker
+
+        return KeepingWorker(self._runtime)
 
     def note(self, key: str) -> Any:
         """A JSON value that this front keeps in the journal, or None."""

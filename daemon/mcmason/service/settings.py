@@ -11,6 +11,7 @@ from mcmason.errors import InputError, SetupError
 from mcmason.jobs.config import Load, Policy, Retention, Timing
 from mcmason.server import Guard, RconOverrides
 from mcmason.service.chat_settings import Chat
+from mcmason.service.game.config import Ai
 from mcmason.service.user_files import explained, read_table
 
 _PATH_KEYS = ("server", "state", "folder", "rcon_password_file")
@@ -59,6 +60,7 @@ class Settings(BaseSettings):
     load: Load = Load()
     history: Retention = Retention()
     chat: Chat = Chat()
+    ai: Ai = Ai()
 
     @classmethod
     def gather(cls, config: Path | str | None = None, **given: Any) -> "Settings":

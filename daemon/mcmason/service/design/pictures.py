@@ -7,9 +7,10 @@ import numpy as np
 from mcmason import inspect
 from mcmason.blueprint import checklist
 from mcmason.errors import InputError
-from mcmason.service.design.places import PLAYER, Spot, place_of, saved
+from mcmason.service.design.places import AGENT, PLAYER, Spot, place_of, saved
 from mcmason.service.design.players import player_named
 from mcmason.service.design.results import Rendering, View
+from mcmason.service.game.roster import agent_named
 from mcmason.service.loaded import Loaded
 from mcmason.service.workshop import Workshop
 
@@ -19,12 +20,15 @@ _MOST_IN_LEGEND = 10
 
 
 def camera_of(workshop: Workshop, text: str) -> inspect.Camera:
-    """A saved camera's name, the text that came with a picture, or `player:NAME`."""
+    """A saved camera's name, the text that came with a picture, `player:NAME` or `agent:NAME`."""
     if text.lstrip().startswith("{"):
         return inspect.Camera.from_json(text)
     if text.startswith(PLAYER):
         player = player_named(workshop.runtime, text.removeprefix(PLAYER))
         return inspect.first_person(player.position, player.yaw, player.pitch)
+    if text.startswith(AGENT):
+        agent = agent_named(workshop.journal.database, text.removeprefix(AGENT))
+        return inspect.first_person(agent.position, agent.yaw, agent.pitch)
     return inspect.Camera.from_json(saved(workshop, "camera", text.removeprefix("camera:")).value.decode())
 
 

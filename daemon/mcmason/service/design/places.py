@@ -9,16 +9,17 @@ from mcmason.jobs.config import parse_position
 from mcmason.jobs.design_store import SavedKind, SavedRow
 from mcmason.server import OVERWORLD, dimension_id
 from mcmason.service.design.players import player_named
+from mcmason.service.game.roster import agent_named
 from mcmason.service.names import checked_name, listed
 from mcmason.service.workshop import Workshop
 from mcmason.volume import Box, Position, shifted
 
 Spot = str | Sequence[int]
-"""x, y, z; or an anchor or `player:NAME`, perhaps with an offset, as in `door+0,1,-2`."""
+"""x, y, z; or an anchor, `player:NAME` or `agent:NAME`, perhaps with an offset, as in `door+0,1,-2`."""
 
-PLAYER = "player:"
+PLAYER, AGENT = "player:", "agent:"
 ANCHOR_NAME = re.compile(r"[^\W\d][\w-]*")
-_RELATIVE = re.compile(rf"\s*({PLAYER}\w+|{ANCHOR_NAME.pattern})\s*(?:\+(.+))?")
+_RELATIVE = re.compile(rf"\s*({PLAYER}\w+|{AGENT}\w+|{ANCHOR_NAME.pattern})\s*(?:\+(.+))?")
 
 
 class Place(NamedTuple):
@@ -39,13 +40,16 @@ def saved(workshop: Workshop, kind: SavedKind, name: str) -> SavedRow:
 
 
 def place_of(workshop: Workshop, spot: Spot, dimension: str | None = None) -> Place:
-    """Without `dimension`, that of the anchor or player, or else the overworld."""
+    """Without `dimension`, that of the anchor, player or agent, or else the overworld."""
     relative = _RELATIVE.fullmatch(spot) if isinstance(spot, str) else None
     if relative is None:
         return Place(parse_position(spot), dimension_id(dimension or OVERWORLD))
     if relative[1].startswith(PLAYER):
         player = player_named(workshop.runtime, relative[1].removeprefix(PLAYER))
         base, own = player.at, player.dimension
+    elif relative[1].startswith(AGENT):
+        agent = agent_named(workshop.journal.database, relative[1].removeprefix(AGENT)).unless_frozen()
+        base, own = agent.at, agent.dimension
     else:
         row = saved(workshop, "anchor", relative[1])
         base, own = parse_position(row.value.decode()), row.dimension or OVERWORLD

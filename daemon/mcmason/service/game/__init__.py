@@ -1,0 +1,1 @@
+"""What an AI client does in the game, and how people keep it in check."""
