@@ -1,6 +1,5 @@
 """Protecting the tick: how large a command may be, and how long to rest after it."""
 
-import statistics
 import time
 from typing import Literal
 
@@ -86,8 +85,8 @@ class Pacer:
         return max(_LEAST_SECONDS, (_TICK_SECONDS - self.tick_seconds) * _SHARES[self.speed])
 
     def _cost(self, load: Load) -> float:
-        """Seconds a unit. A reply can also wait for a tick to end, so one slow sample does not count."""
+        """Seconds a unit. A reply can also wait for a tick to end, so the slower samples do not count."""
         samples = self.samples[load]
         largest = max(units for units, _ in samples)
         costs = [seconds / units for units, seconds in samples if units * _GROWTH >= largest]
-        return max(statistics.median_low(costs), 1e-9)
+        return max(sorted(costs)[len(costs) // 4], 1e-9)
