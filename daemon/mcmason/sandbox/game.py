@@ -1,25 +1,23 @@
 """Everything a running server holds in memory, and so everything that a crash loses."""
 
+import json
 import math
 import threading
-import uuid
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
 from mcmason.sandbox.contents.block_entities import load_data
 from mcmason.sandbox.costs import Meter
-from mcmason.sandbox.entities.entity import Entity, Point, cell_of, standing_bounds
-from mcmason.sandbox.entities.hanging import Bounds
-from mcmason.sandbox.entities.kinds import PLAYER
+from mcmason.sandbox.entities.entity import Entity, cell_of
 from mcmason.sandbox.faults import Triggers
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.log import Log
-from mcmason.sandbox.nbt.tags import Array, Compound, Float, same
+from mcmason.sandbox.nbt.tags import Compound, same
 from mcmason.sandbox.physics.block import Blocks
 from mcmason.sandbox.physics.catalogue import rules_for
 from mcmason.sandbox.physics.level import Level
 from mcmason.sandbox.physics.ticking import run_until
+from mcmason.sandbox.player import Player
 from mcmason.sandbox.properties import whole_number
 from mcmason.sandbox.saved_data import SavedData
 from mcmason.sandbox.tick_loop import TICKS_PER_SECOND, TickLoop
@@ -31,35 +29,11 @@ from mcmason.sandbox.world.template import Templates
 from mcmason.sandbox.world.terrain import terrains
 from mcmason.volume import Box, Chunk, Position
 
-GAME_MODES = ("survival", "creative", "adventure", "spectator")
 _AUTOSAVE_TICKS = 6000
 
 
 def save_failure(column: Column) -> str:
     return f"Failed to save chunk {column.chunk[0]},{column.chunk[1]}"
-
-
-@dataclass
-class Player:
-    name: str
-    position: Point
-    dimension: Dimension
-    gamemode: str
-    kind = PLAYER
-
-    @property
-    def bounds(self) -> Bounds:
-        return standing_bounds(PLAYER, self.position)
-
-    @property
-    def data(self) -> Compound:
-        return {
-            "Pos": [float(each) for each in self.position],
-            "Rotation": [Float(0), Float(0)],
-            "Dimension": self.dimension.name,
-            "playerGameType": GAME_MODES.index(self.gamemode),
-            "UUID": Array(int, uuid.uuid3(uuid.NAMESPACE_OID, self.name).bytes),
-        }
 
 
 class Game:
@@ -78,6 +52,10 @@ class Game:
         self.block_limit = self._saved.read_limit()
         self.max_players = whole_number(properties, "max-players", 20)
         self.players: dict[str, Player] = {}
+        self._operators_file = layout.folder / "ops.json"
+        listed = json.loads(self._operators_file.read_bytes()) if self._operators_file.is_file() else ()
+        self.operators: set[str] = {each["name"] for each in listed}
+        self.sky = self._saved.read_sky()
         self.saving = True
         self.checked_for_updates = False
         self.stop_requested = False
@@ -99,7 +77,7 @@ class Game:
             self.dimensions[dimension.name] = dimension
         blocks = Blocks(self.states, rules_for)
         self._levels = {name: Level(each, blocks) for name, each in self.dimensions.items()}
-        self._saved.write_level(self._ticked, self.block_limit)
+        self._saved.write_level(self._ticked, self.block_limit, self.sky)
         self.loop = TickLoop(self._ticked, meter, log)
 
     def is_loaded(self, dimension: Dimension, chunk: Chunk) -> bool:
@@ -151,6 +129,10 @@ class Game:
         self._last_occupied += ticks
         self._last_autosave += ticks
         self.catch_up()
+
+    def set_operators(self, names: set[str]) -> None:
+        self.operators = names
+        self._operators_file.write_text(json.dumps([{"name": each, "level": 4} for each in sorted(names)]))
 
     def storage(self, namespace: str) -> dict[str, Compound]:
         if namespace not in self._storage:
@@ -216,7 +198,7 @@ class Game:
             self._saved.write_marks(dimension.terrain.name, dimension.forced)
         for namespace, contents in self._storage.items():
             self._saved.write_storage(namespace, contents)
-        self._saved.write_level(self.loop.game_time, self.block_limit)
+        self._saved.write_level(self.loop.game_time, self.block_limit, self.sky)
 
     def _write(self, write: Callable[[], None], failure: str) -> bool:
         full_disk, cause = self.faults.full_disk, "No space left on device"

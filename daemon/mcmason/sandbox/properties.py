@@ -24,6 +24,7 @@ def write_properties(
         "broadcast-rcon-to-ops": "true",
         "level-type": "minecraft:flat",
         "max-players": "20",
+        "online-mode": "true",
         "pause-when-empty-seconds": "-1" if flavor == "paper" else "60",
         "server-ip": "127.0.0.1",
         "view-distance": "10",

@@ -3,22 +3,24 @@
 import secrets
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
 from mcmason.errors import InputError, SetupError, UnavailableError
+from mcmason.sandbox import happenings
 from mcmason.sandbox.backup import Backup, restore_backup, take_backup
 from mcmason.sandbox.commands.blocks import edit_block
 from mcmason.sandbox.costs import Costs, Meter
 from mcmason.sandbox.entities.entity import Point
 from mcmason.sandbox.faults import Faults, Triggers
-from mcmason.sandbox.game import GAME_MODES, Game, Player
+from mcmason.sandbox.game import Game
 from mcmason.sandbox.inspection import read_volume
 from mcmason.sandbox.layout import Layout, find_level_name, saved_version
 from mcmason.sandbox.nbt.binary import MALFORMED
 from mcmason.sandbox.nbt.export import to_nbtlib
+from mcmason.sandbox.player import FULL_HEALTH, GAME_MODES, Player, Rotation, Screen
 from mcmason.sandbox.plugin_host import PluginName
 from mcmason.sandbox.properties import read_properties
 from mcmason.sandbox.reader import CommandError, namespaced
@@ -67,6 +69,7 @@ class Sandbox:
         self._meter = Meter(costs or Costs())
         self.faults = Faults(self._triggers, self._set_paused)
         self._server: Server | None = None
+        self._screens: dict[str, Screen] = defaultdict(Screen)
 
     def __enter__(self) -> Self:
         self.start()
@@ -211,23 +214,55 @@ class Sandbox:
         with self.lock:
             return set(self._dimension(dimension).forced)
 
-    def join(self, name: str, pos: Point, dimension: str = "overworld", gamemode: str = "survival") -> None:
+    def join(
+        self,
+        name: str,
+        pos: Point,
+        dimension: str = "overworld",
+        gamemode: str = "survival",
+        rotation: Rotation = (0, 0),
+    ) -> None:
         """A player keeps the chunks within the view distance loaded, and the server from pausing."""
         if gamemode not in GAME_MODES:
             raise InputError(f"{gamemode!r} is not a game mode.", f"Give one of: {', '.join(GAME_MODES)}.")
         with self.lock:
-            self._game.players[name] = Player(name, pos, self._dimension(dimension), gamemode)
-            self._game.set_paused(False)
-            self._game.log.write(f"{name} joined the game")
+            player = Player(name, pos, self._dimension(dimension), gamemode, self._screens[name], rotation)
+            happenings.join(self._game, player)
 
     def leave(self, name: str) -> None:
         with self.lock:
-            del self._game.players[name]
-            self._game.log.write(f"{name} left the game")
+            happenings.leave(self._game, self._player(name))
 
-    def move(self, name: str, pos: Point) -> None:
+    def move(self, name: str, pos: Point, rotation: Rotation | None = None) -> None:
         with self.lock:
-            self._game.players[name].position = pos
+            player = self._player(name)
+            player.position, player.rotation = pos, rotation or player.rotation
+
+    def chat(self, name: str, text: str, signed: bool = True) -> None:
+        """Type into a player's chat box: a message, or a command after a slash."""
+        with self.lock:
+            if text.startswith("/") and not happenings.ILLEGAL_IN_CHAT.search(text):
+                self._live_server().run_typed(text, self._player(name))
+            else:
+                happenings.chat(self._game, self._player(name), text, signed)
+
+    def hurt(self, name: str, damage: float = FULL_HEALTH, how: str = "died") -> None:
+        """If it kills, the death message is the name and `how`. A dead player stays so until they rejoin."""
+        with self.lock:
+            player = self._player(name)
+            player.health -= damage
+            if player.health <= 0:
+                happenings.die(self._game, player, how)
+
+    def screen(self, name: str) -> Screen:
+        """What a player has been shown, over all their visits."""
+        with self.lock:
+            return self._screens[name]
+
+    def pass_midnight(self) -> None:
+        """The next line starts a new log."""
+        with self.lock:
+            self._game.log.end_day()
 
     def edit(self, pos: Position, block: str, dimension: str = "overworld") -> None:
         """A player's edit, anywhere. `block` is written as for `setblock`, with or without NBT."""
@@ -245,6 +280,11 @@ class Sandbox:
         if self._server is None or not self.running:
             raise UnavailableError("The sandbox is not running.", "Start it first.")
         return self._server
+
+    def _player(self, name: str) -> Player:
+        if name not in self._game.players:
+            raise InputError(f"{name} is not online.", "Call `join` first.")
+        return self._game.players[name]
 
     def _dimension(self, name: str) -> Dimension:
         found = self._game.dimensions.get(namespaced(_SHORT_NAMES.get(name, name)))

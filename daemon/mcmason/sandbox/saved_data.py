@@ -7,6 +7,7 @@ from mcmason.blocks import release_name
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.nbt.binary import read_file, write_file
 from mcmason.sandbox.nbt.tags import Array, Byte, Compound, Long, child, compounds
+from mcmason.sandbox.sky import DIFFICULTIES, Sky
 from mcmason.sandbox.versions import CHUNK_TICKETS, FILL_LIMIT_RULE, NAMESPACED_RULES
 from mcmason.sandbox.world.terrain import TERRAINS
 from mcmason.volume import Chunk
@@ -21,6 +22,8 @@ class SavedData:
         self._layout = layout
         self._data = layout.world / "data"
         self._rules_file = self._data / "minecraft" / "game_rules.dat"
+        self._weather_file = self._data / "minecraft" / "weather.dat"
+        self._clocks_file = self._data / "minecraft" / "world_clocks.dat"
         self._level: Compound = child(read_file(layout.world / "level.dat"), "Data", dict)
         self._on_disk: dict[Path, Compound] = {}
 
@@ -33,7 +36,19 @@ class SavedData:
         old = child(self._level, "GameRules", dict).get(OLD_LIMIT_RULE, _DEFAULT_LIMIT)
         return int(rules.get(f"minecraft:{LIMIT_RULE}", old))
 
-    def write_level(self, game_time: int, limit: int) -> None:
+    def read_sky(self) -> Sky:
+        weather = self._read(self._weather_file) or self._level
+        clock = child(self._read(self._clocks_file), "minecraft:overworld", dict)
+        ticks = clock.get("total_ticks", self._level.get("DayTime", self.game_time))
+        difficulty = child(self._level, "difficulty_settings", dict).get("difficulty")
+        return Sky(
+            int(ticks) - self.game_time,
+            bool(weather.get("raining")),
+            bool(weather.get("thundering")),
+            difficulty or DIFFICULTIES[self._level.get("Difficulty", 1) % len(DIFFICULTIES)],
+        )
+
+    def write_level(self, game_time: int, limit: int, sky: Sky) -> None:
         layout, version = self._layout, self._layout.data_version
         level = self._level = self._new_level() | self._level
         level |= {
@@ -43,6 +58,7 @@ class SavedData:
             "Time": Long(game_time),
             "LastPlayed": Long(time.time() * 1000),
         }
+        self._keep_sky(sky, Long(game_time + sky.clock_offset))
         rule = {f"minecraft:{LIMIT_RULE}": limit}
         if layout.is_modern:
             self._write(self._rules_file, self._read(self._rules_file) | rule)
@@ -79,6 +95,20 @@ class SavedData:
         path = self._storage_file(namespace)
         if contents or path.exists():
             write_file(path, {"data": {"contents": contents}, "DataVersion": self._layout.data_version})
+
+    def _keep_sky(self, sky: Sky, ticks: Long) -> None:
+        weather = {"raining": Byte(sky.raining), "thundering": Byte(sky.thundering)}
+        if self._layout.is_modern:
+            self._write(self._weather_file, self._read(self._weather_file) | weather)
+            clock = {"minecraft:overworld": {"total_ticks": ticks}}
+            self._write(self._clocks_file, self._read(self._clocks_file) | clock)
+            settings = child(self._level, "difficulty_settings", dict)
+            self._level["difficulty_settings"] = settings | {"difficulty": sky.difficulty}
+        else:
+            self._level |= weather | {
+                "DayTime": ticks,
+                "Difficulty": Byte(DIFFICULTIES.index(sky.difficulty)),
+            }
 
     def _marks_file(self, dimension: str) -> Path:
         name = "minecraft/chunk_tickets.dat" if self._layout.is_modern else "chunks.dat"

@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 
 from mcmason.blocks import release_name
-from mcmason.sandbox.commands.dispatch import run_command
+from mcmason.sandbox.commands.dispatch import run_command, run_typed
 from mcmason.sandbox.costs import Meter
 from mcmason.sandbox.faults import Triggers
 from mcmason.sandbox.game import Game
+from mcmason.sandbox.happenings import leave
 from mcmason.sandbox.layout import Layout
 from mcmason.sandbox.log import Log
+from mcmason.sandbox.player import Player
 from mcmason.sandbox.plugin_host import PluginName, load_plugin
 from mcmason.sandbox.properties import read_properties, whole_number, write_properties
 from mcmason.sandbox.rcon import RconListener
@@ -66,6 +68,8 @@ class Server:
                     dimension.regions.mend()
                 if save:
                     game.log.write("Stopping server")
+                    for player in list(game.players.values()):
+                        leave(game, player, "Server closed")
                     game.save()
                     for dimension in game.dimensions.values():
                         dimension.close()
@@ -85,6 +89,10 @@ class Server:
                 if reply is None:
                     reply = run_command(game, command, sender, pretend, self._later)
             return None if game.ended.wait(game.loop.busy_until - time.monotonic()) else reply
+
+    def run_typed(self, command: str, player: Player) -> None:
+        """Call it under the lock."""
+        run_typed(self.game, command, player, self._later)
 
     def pass_time(self, until: float) -> None:
         """Call it under the lock."""

@@ -1,4 +1,4 @@
-"""Commands about the server itself: `version`, `list`, `gamerule`, `time` and `reload`."""
+"""Commands about the server itself: `version`, `list`, `gamerule` and `reload`."""
 
 from mcmason.blocks import release_name
 from mcmason.sandbox.commands.source import Action, Source
@@ -78,10 +78,3 @@ def parse_gamerule(reader: Reader, game: Game) -> Action:
         source.announce(f"Gamerule {names[0]} is now set to: {limit}")
 
     return set_limit
-
-
-def parse_time(reader: Reader, game: Game) -> Action:
-    reader.next().literal("query")
-    reader.next().literal("gametime")
-    wording = "The game time is {} tick(s)" if game.data_version >= WORLD_CLOCKS else "The time is {}"
-    return lambda source: source.tell(wording.format(game.loop.game_time))

@@ -12,9 +12,10 @@ from mcmason.sandbox.commands.selectors import read_selector
 from mcmason.sandbox.commands.source import Source
 from mcmason.sandbox.game import Game
 from mcmason.sandbox.nbt.path import read_path
+from mcmason.sandbox.nbt.snbt import read_compound
 from mcmason.sandbox.nbt.tags import same
-from mcmason.sandbox.reader import CommandError, Reader
-from mcmason.sandbox.versions import LOADED_TEST
+from mcmason.sandbox.reader import CommandError, Reader, namespaced, not_modelled
+from mcmason.sandbox.versions import INLINE_PREDICATES, LOADED_TEST
 from mcmason.sandbox.world.column import positions
 from mcmason.sandbox.world.dimension import chunk_of
 from mcmason.volume import Box, relative, shifted
@@ -27,7 +28,7 @@ Condition = Callable[[Source], tuple[bool, int | None]]
 
 def read_condition(reader: Reader, game: Game) -> Condition:
     kind = reader.literal(
-        "block", "blocks", "data", "entity", *["loaded"] * (game.data_version >= LOADED_TEST)
+        "block", "blocks", "data", "entity", "predicate", *["loaded"] * (game.data_version >= LOADED_TEST)
     )
     if kind == "block":
         return partial(_block, read_place(reader.next()), read_filter(reader.next(), game))
@@ -38,11 +39,24 @@ def read_condition(reader: Reader, game: Game) -> Condition:
     if kind == "data":
         target, path = read_target(reader.next()), read_path(reader.next())
         return lambda source: _counted(path.count(target(source).data))
+    if kind == "predicate":
+        return _read_predicate(reader.next(), game)
     if kind == "entity":
         selector = read_selector(reader.next())
         return lambda source: _counted(len(selector.select(source)))
     place = read_place(reader.next())
     return lambda source: (game.is_loaded(source.dimension, chunk_of(place(source))), None)
+
+
+def _read_predicate(reader: Reader, game: Game) -> Condition:
+    start = reader.at
+    if reader.peek() != "{" or game.data_version < INLINE_PREDICATES:
+        raise CommandError(f"Unknown predicate: {reader.identifier()}", start)
+    test = read_compound(reader)
+    if namespaced(str(test.get("condition"))) != "minecraft:weather_check":
+        raise not_modelled("predicates other than weather_check", start)
+    wanted = {key: bool(test[key]) for key in ("raining", "thundering") if key in test}
+    return lambda source: (all(getattr(game.sky, key) == value for key, value in wanted.items()), None)
 
 
 def _counted(count: int) -> tuple[bool, int | None]:

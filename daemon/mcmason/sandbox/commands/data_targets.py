@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mcmason.sandbox.commands.positions import Place, loaded, read_place
-from mcmason.sandbox.commands.selectors import Selector, read_selector
+from mcmason.sandbox.commands.selectors import Selector, read_one
 from mcmason.sandbox.commands.source import Source
 from mcmason.sandbox.entities.entity import Entity
 from mcmason.sandbox.entities.loading import load_entity_data
@@ -32,12 +32,7 @@ def read_target(reader: Reader) -> Target:
         return partial(_block, read_place(reader.next()))
     if kind == "storage":
         return partial(_storage, reader.next().identifier())
-    start, selector = reader.next().at, read_selector(reader)
-    if selector.limit != 1:
-        raise CommandError(
-            "Only one entity is allowed, but the provided selector allows more than one", start
-        )
-    return partial(_entity, selector)
+    return partial(_entity, read_one(reader.next()))
 
 
 def _block(place: Place, source: Source) -> Holder:
@@ -72,10 +67,7 @@ def _storage(name: str, source: Source) -> Holder:
 
 
 def _entity(selector: Selector, source: Source) -> Holder:
-    found = selector.select(source)
-    if not found:
-        raise CommandError("No entity was found")
-    body = found[0]
+    body = selector.bodies(source)[0]
     data = {key: copied(value) for key, value in body.data.items() if key != "id"}
 
     def store() -> None:

@@ -5,16 +5,28 @@ from mcmason.sandbox.commands.selectors import Selector, read_selector
 from mcmason.sandbox.commands.source import Action, Source
 from mcmason.sandbox.entities.dropping import drop_stacks
 from mcmason.sandbox.entities.entity import Entity, cell_of
-from mcmason.sandbox.entities.kinds import NEVER_SPAWNED, entity_kinds
+from mcmason.sandbox.entities.kinds import NEVER_SPAWNED, english_name, entity_kinds
 from mcmason.sandbox.entities.spawning import create_entity
 from mcmason.sandbox.game import Game
+from mcmason.sandbox.happenings import die
 from mcmason.sandbox.nbt.snbt import read_compound
 from mcmason.sandbox.nbt.tags import compounds
 from mcmason.sandbox.reader import CommandError, Reader
-from mcmason.sandbox.versions import ENTITY_FILES, REGISTRY_ARGUMENTS
+from mcmason.sandbox.versions import ENTITY_FILES, PLURAL_BRACKETS, REGISTRY_ARGUMENTS
 from mcmason.sandbox.world.dimension import WORLD_BORDER
 
 _HIGHEST_SPAWN = 20_000_000
+_LIFELESS = (
+    "armor_stand",
+    "_display",
+    "marker",
+    "item",
+    "item_frame",
+    "painting",
+    "minecart",
+    "boat",
+    "raft",
+)
 
 
 def parse_summon(reader: Reader, game: Game) -> Action:
@@ -52,22 +64,30 @@ def parse_kill(reader: Reader, game: Game) -> Action:
     selector = read_selector(reader) if reader.more() else Selector("s")
 
     def kill(source: Source) -> None:
-        victims = selector.select(source)
-        if not victims:
-            raise CommandError("No entity was found")
+        victims = selector.bodies(source)
         for victim in () if source.pretending else victims:
             if isinstance(victim, Entity):
                 _remove(game, victim)
             else:
-                game.log.write(f"{victim.name} was killed")
+                die(game, victim, _killed(game))
         source.announce(f"Killed {victims[0].name if len(victims) == 1 else f'{len(victims)} entities'}")
 
     return kill
+
+
+def _killed(game: Game) -> str:
+    return "was killed" if game.data_version >= PLURAL_BRACKETS else "fell out of the world"
 
 
 def _remove(game: Game, entity: Entity) -> None:
     """Frames and armor stands take what they hold with them. Minecarts and boats spill it."""
     dimension = game.dimensions[entity.dimension]
     dimension.remove(entity)
+    is_mob = not entity.kind.endswith(_LIFELESS)
+    if is_mob and "CustomName" in entity.data and game.data_version >= ENTITY_FILES:
+        x, y, z = entity.position
+        place = f"l='ServerLevel[world]', x={x:.2f}, y={y:.2f}, z={z:.2f}"
+        body = f"{english_name(entity.kind)}['{entity.name}'/1, {place}]"
+        game.log.write(f"Named entity {body} died: {entity.name} {_killed(game)}")
     if entity.kind.endswith(("_minecart", "chest_boat", "chest_raft")):
         drop_stacks(dimension, entity.cell, compounds(entity.data, "Items"))

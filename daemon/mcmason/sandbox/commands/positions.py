@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable
 
 from mcmason.sandbox.commands.source import Source
-from mcmason.sandbox.entities.entity import Point
-from mcmason.sandbox.reader import CommandError, Reader, not_modelled
+from mcmason.sandbox.entities.entity import Point, cell_of
+from mcmason.sandbox.player import Rotation
+from mcmason.sandbox.reader import CommandError, Reader
 from mcmason.sandbox.world.dimension import chunk_of
 from mcmason.volume import Position
 
 NOT_LOADED = "That position is not loaded"
 OUT_OF_WORLD = "That position is out of this world!"
+_MIXED = "Cannot mix world & local coordinates (everything must either use ^ or not)"
 
 Place = Callable[[Source], Position]
 _ABSOLUTE = re.compile(r"(-?[0-9]{1,9}) (-?[0-9]{1,9}) (-?[0-9]{1,9})(?= |\Z)")
@@ -22,6 +24,9 @@ def read_place(reader: Reader) -> Place:
         reader.at = found.end()
         position = (int(found[1]), int(found[2]), int(found[3]))
         return lambda _: position
+    if reader.peek() == "^":
+        point = _read_local(reader)
+        return lambda source: cell_of(point(source))
     return _read_axes(reader, (0, 1, 2))
 
 
@@ -30,20 +35,22 @@ def read_column_place(reader: Reader) -> Place:
     return _read_axes(reader, (0, 2))
 
 
-def read_point(reader: Reader) -> Callable[[Source], Point]:
+def read_point(reader: Reader, centred: bool = True) -> Callable[[Source], Point]:
     """A whole x or z means the middle of that block."""
+    if reader.peek() == "^":
+        return _read_local(reader)
     start = reader.at
     given: list[tuple[bool, float]] = []
     for axis in range(3):
         if axis and not reader.skip(" "):
             raise CommandError("Incomplete (expected 3 coordinates)", start)
         if reader.peek() == "^":
-            raise not_modelled("local coordinates", reader.at)
+            raise CommandError(_MIXED, reader.at)
         if reader.skip("~"):
             given.append((True, 0 if reader.peek() in ("", " ") else reader.decimal()))
         else:
-            centred = axis != 1 and "." not in reader.word()
-            given.append((False, reader.decimal() + 0.5 * centred))
+            is_whole = centred and axis != 1 and "." not in reader.word()
+            given.append((False, reader.decimal() + 0.5 * is_whole))
 
     def resolve(source: Source) -> Point:
         x, y, z = (
@@ -52,6 +59,22 @@ def read_point(reader: Reader) -> Callable[[Source], Point]:
         return (x, y, z)
 
     return resolve
+
+
+def read_rotation(reader: Reader) -> Callable[[Source], Rotation]:
+    start, given = reader.at, []
+    for axis in range(2):
+        if axis and not reader.skip(" "):
+            raise CommandError("Incomplete (expected 2 coordinates)", start)
+        relative = reader.skip("~")
+        given.append((relative, 0 if relative and reader.peek() in ("", " ") else reader.decimal()))
+    (by_yaw, yaw), (by_pitch, pitch) = given
+    return lambda source: (yaw + by_yaw * source.rotation[0], pitch + by_pitch * source.rotation[1])
+
+
+def looking_at(eye: Point, focus: Point) -> Rotation:
+    x, y, z = (far - near for near, far in zip(eye, focus, strict=True))
+    return (math.degrees(math.atan2(-x, z)), math.degrees(math.atan2(-y, math.hypot(x, z))))
 
 
 def loaded(place: Place, source: Source) -> Position:
@@ -63,6 +86,28 @@ def loaded(place: Place, source: Source) -> Position:
     return position
 
 
+def _read_local(reader: Reader) -> Callable[[Source], Point]:
+    start, given = reader.at, []
+    for axis in range(3):
+        if axis and not reader.skip(" "):
+            raise CommandError("Incomplete (expected 3 coordinates)", start)
+        if not reader.skip("^"):
+            raise CommandError(_MIXED, start)
+        given.append(0 if reader.peek() in ("", " ") else reader.decimal())
+    left, up, forward = given
+
+    def resolve(source: Source) -> Point:
+        (x, y, z), (yaw, pitch) = source.anchor, map(math.radians, source.rotation)
+        ahead = forward * math.cos(pitch) + up * math.sin(pitch)
+        return (
+            x - ahead * math.sin(yaw) + left * math.cos(yaw),
+            y - forward * math.sin(pitch) + up * math.cos(pitch),
+            z + ahead * math.cos(yaw) + left * math.sin(yaw),
+        )
+
+    return resolve
+
+
 def _read_axes(reader: Reader, axes: tuple[int, ...]) -> Place:
     start = reader.at
     given: list[tuple[bool, float]] = [(False, 0)] * 3
@@ -70,7 +115,7 @@ def _read_axes(reader: Reader, axes: tuple[int, ...]) -> Place:
         if axis and not reader.skip(" "):
             raise CommandError(f"Incomplete (expected {len(axes)} coordinates)", start)
         if reader.peek() == "^":
-            raise not_modelled("local coordinates", reader.at)
+            raise CommandError(_MIXED, reader.at)
         if reader.skip("~"):
             given[axis] = (True, 0 if reader.peek() in ("", " ") else reader.decimal())
         elif reader.done:

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mcmason.sandbox.entities.entity import Entity, Point
-from mcmason.sandbox.game import Game, Player
-from mcmason.sandbox.reader import Reader
+from mcmason.sandbox.game import Game
+from mcmason.sandbox.player import Player, Rotation
+from mcmason.sandbox.reader import CommandError, Reader
 from mcmason.sandbox.versions import REWORDED_REPLIES
 from mcmason.sandbox.world.dimension import Dimension
+
+_EYE_HEIGHT = 1.62
 
 Scheduler = Callable[[float, Callable[[], None]], None]
 
@@ -23,6 +26,21 @@ class Source:
     """The command is being dropped: it answers as usual and must change nothing."""
     later: Scheduler
     entity: Player | Entity | None = None
+    rotation: Rotation = (0, 0)
+    eyes: bool = False
+    """Local coordinates count from the entity's eyes."""
+    is_operator: bool = True
+
+    @property
+    def player(self) -> Player:
+        if not isinstance(self.entity, Player):
+            raise CommandError("A player is required to run this command here")
+        return self.entity
+
+    @property
+    def anchor(self) -> Point:
+        x, y, z = self.position
+        return (x, y + (_EYE_HEIGHT if self.eyes and self.entity else 0), z)
 
     def tell(self, message: str) -> None:
         self.messages.append(message)
