@@ -1,0 +1,93 @@
+"""What the log's lines say that players did, and whether that can be relied on.
+
+Chat cannot hold a line break, but an entity's name or a `say` can, and the game logs it as it is. What follows
+the break can be a perfect copy of a chat line. It always arrives in one write with the line that carried it,
+though, so a line is certain only if nothing read along with it could have been such a carrier.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from mcmason.server.telling import PLAYER_NAME
+
+SIGNED_CHAT = 3117
+"""Before 1.19.1, `[Not Secure] <Ann> hi` can only be the `say` of an entity with that name."""
+
+_NAME = f"({PLAYER_NAME.pattern})"
+_ENTRY = re.compile(
+    r"\[\d\d:\d\d:\d\d\] \[(Server thread|Async Chat Thread - #\d+|RCON [\w /.:%#]+)/INFO\]: (.*?)(?:\x1b\[0?m)?"
+)
+_CHAT = re.compile(rf"(\[Not Secure\] )?<{_NAME}> ([^\0-\x1f\x7f]{{1,256}})")
+_JOIN = re.compile(rf"{_NAME}(?: \(formerly known as [\w.]+\))? joined the game")
+_LEAVE = re.compile(rf"{_NAME} left the game")
+_DEATH = re.compile(
+    rf"{_NAME} (?:blew up|burned to|didn't want|died|discovered the|drowned|experienced kinetic|fell|froze to"
+    r"|hit the|left the confines|starved to|suffocated in|tried to swim|walked into|went off|went up|withered"
+    r"|was (?:blown|burned|burnt|doomed|fireballed|frozen|impaled|killed|obliterated|poked|pricked|pummeled"
+    r"|roasted|shot|skewered|slain|smashed|speared|squashed|squished|struck|stung))\b.*"
+)
+# Frequent lines, those of our own jobs above all, in which nobody chooses a word.
+_FIXED = re.compile(
+    r"\[Rcon: (?:Successfully filled|Changed the block|Loaded template|Modified (?:block data|storage)|Marked"
+    r"|Unmarked|Saved the game|Displaying particle|Showing new actionbar|\d+ biome|Biomes set)"
+    r'(?:[\w ,.:/"()-]|\[-?\d+, -?\d+\])*\]'
+    r"|ThreadedAnvilChunkStorage[\w ():-]*|Thread RCON Client \S+ (?:started|shutting down)"
+    rf"|{_NAME}\[\S+\] logged in with entity id \d+ at \(.*\)"
+)
+
+
+class Happening(NamedTuple):
+    kind: Literal["chat", "join", "leave", "death"]
+    player: str
+    text: str = ""
+    """What was typed, or the death message."""
+    certain: bool = True
+
+
+class Reading(NamedTuple):
+    happenings: list[Happening]
+    is_routine: bool
+    """No line of it says anything, or casts doubt on another."""
+
+
+def read_lines(lines: list[str], data_version: int | None, follows_on: bool = True) -> Reading:
+    """`lines` are all that the log gained between two looks."""
+    found: list[tuple[int, Happening]] = []
+    suspects: list[int] = []
+    bracketed: list[int] = []
+    for index, line in enumerate(lines):
+        entry = _ENTRY.fullmatch(line)
+        thread, message = entry.groups() if entry else ("", "")
+        if happening := _happening(thread, message, data_version or SIGNED_CHAT):
+            found.append((index, happening))
+        # The log shows an entity's commands as `[name: result]`, and the name may be `Not Secure] <Ann> hi`.
+        is_bracketed = thread == "Server thread" and message.startswith("[")
+        bracketed += [index] * is_bracketed
+        if happening is None:
+            is_suspect = not _FIXED.fullmatch(message)
+        else:
+            is_suspect = happening.kind == "death" or (is_bracketed and message.endswith("]"))
+        suspects += [index] * is_suspect
+    doubt_from = 0 if not follows_on else min(suspects + bracketed) if suspects else len(lines)
+    return Reading(
+        [
+            each._replace(certain=index < doubt_from + (follows_on and each.kind == "death"))
+            for index, each in found
+        ],
+        not found and not suspects,
+    )
+
+
+def _happening(thread: str, message: str, data_version: int) -> Happening | None:
+    if thread.startswith("RCON"):
+        return None
+    if chat := _CHAT.fullmatch(message):
+        return None if chat[1] and data_version < SIGNED_CHAT else Happening("chat", chat[2], chat[3])
+    if thread != "Server thread":
+        return None
+    if joined := _JOIN.fullmatch(message):
+        return Happening("join", joined[1])
+    if left := _LEAVE.fullmatch(message):
+        return Happening("leave", left[1])
+    died = _DEATH.fullmatch(message)
+    return Happening("death", died[1], message[:400]) if died else None
