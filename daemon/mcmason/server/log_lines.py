@@ -1,8 +1,8 @@
 """What the log's lines say that players did, and whether that can be relied on.
 
-Chat cannot hold a line break, but an entity's name or a `say` can, and the game logs it as it is. What follows
-the break can be a perfect copy of a chat line. It always arrives in one write with the line that carried it,
-though, so a line is certain only if nothing read along with it could have been such a carrier.
+Chat cannot hold a line break, but an entity's name or a `say` can, and the game logs it as it is. What
+follows the break can be a perfect copy of a chat line. It always arrives in one write with the line that
+carried it, though, so a line is certain only if nothing read along with it could have been such a carrier.
 """
 
 import re
@@ -15,7 +15,8 @@ SIGNED_CHAT = 3117
 
 _NAME = f"({PLAYER_NAME.pattern})"
 _ENTRY = re.compile(
-    r"\[\d\d:\d\d:\d\d\] \[(Server thread|Async Chat Thread - #\d+|RCON [\w /.:%#]+)/INFO\]: (.*?)(?:\x1b\[0?m)?"
+    r"\[\d\d:\d\d:\d\d\] \[(Server thread|Async Chat Thread - #\d+|RCON [\w /.:%#]+)/INFO\]: "
+    r"(.*?)(?:\x1b\[0?m)?"
 )
 _CHAT = re.compile(rf"(\[Not Secure\] )?<{_NAME}> ([^\0-\x1f\x7f]{{1,256}})")
 _JOIN = re.compile(rf"{_NAME}(?: \(formerly known as [\w.]+\))? joined the game")

@@ -15,7 +15,7 @@ _ARCHIVES_TRIED = 3
 class Bookmark(NamedTuple):
     offset: int = 0
     checksum: int = 0
-    """Of the file's start and of what lies just before the offset. Inodes are reused, and copies get new ones."""
+    """Of the file's start and of what lies before the offset. Inodes are reused, and copies get new ones."""
 
 
 class Stretch(NamedTuple):

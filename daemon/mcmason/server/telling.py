@@ -30,7 +30,7 @@ def chat_lines(
 ) -> list[str]:
     """Ready for `Session.send`: `tellraw` to one player, or with None to all.
 
-    Every line starts with `[label]`, so none passes for a player's. A click types `suggestion` in the chat box.
+    Every line starts with `[label]`, so none passes for a player's. A click types `suggestion` for them.
     """
     lead = _component(f"[{plain(label)[:_LONGEST_LABEL]}] ", "gold")
     click = _click(dialect, plain(suggestion)[:_LONGEST_SUGGESTION]) if suggestion else ""

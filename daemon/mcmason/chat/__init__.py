@@ -1,0 +1,5 @@
+"""`!mason` commands, typed in the game's chat."""
+
+from mcmason.chat.listener import listening
+
+__all__ = ["listening"]

@@ -1,0 +1,40 @@
+"""One command from one player."""
+
+from dataclasses import dataclass
+
+from mcmason.chat.displays import Displays
+from mcmason.errors import InputError
+from mcmason.service.design.players import Player
+from mcmason.service.front import FrontMason
+
+PREFIX = "!mason"
+
+
+class UsageError(InputError):
+    """The words after the command are wrong. The listener knows how they should be."""
+
+    def __init__(self) -> None:
+        super().__init__("That is not how it is written.")
+
+
+@dataclass(frozen=True)
+class Call:
+    mason: FrontMason
+    """On the player's behalf."""
+    player: Player
+    """As they stood when the line was read."""
+    rest: str
+    displays: Displays
+
+    @property
+    def text(self) -> str:
+        if not self.rest:
+            raise UsageError
+        return self.rest
+
+
+def number(word: str) -> int:
+    digits = word.removeprefix("#")
+    if not (digits.isascii() and digits.isdecimal() and len(digits) < 10):
+        raise UsageError
+    return int(digits)

@@ -1,0 +1,64 @@
+"""The table of commands, and finding one in a line of chat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from mcmason.chat import building, overseeing, pointing
+from mcmason.chat.call import PREFIX, Call
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    purpose: str
+    run: Callable[[Call], str]
+    harmless: bool = False
+    """It only looks or halts, so it never needs confirming."""
+    urgent: bool = False
+    """It is quick, and does not wait for the player's earlier commands."""
+
+
+def typed_command(text: str) -> str | None:
+    """What follows the prefix, or None for ordinary chat."""
+    first, _, rest = text.strip().partition(" ")
+    return (rest.strip() or "help") if first.lower() == PREFIX else None
+
+
+def _help(call: Call) -> str:
+    if command := COMMANDS.get(call.rest.lower()):
+        return f"{PREFIX} {command.usage}: {command.purpose}"
+    return f"{PREFIX} {', '.join(COMMANDS)}\n{PREFIX} help COMMAND explains one."
+
+
+_ALL = (
+    Command("help [COMMAND]", "these commands", _help, harmless=True, urgent=True),
+    Command("list", "what you can build, and what stands", building.list_all, harmless=True),
+    Command("build NAME", "build it in front of you, facing your way", building.build),
+    Command("preview NAME", "outline where it would go", building.preview, harmless=True),
+    Command("undo [JOB]", "take back your latest job, or one of yours", building.undo),
+    Command("diff [BUILD]", "what has changed in it, or in the nearest", building.diff),
+    Command("reset BUILD", "make it exact again", building.reset),
+    Command("remove BUILD", "put back what was there before it", building.remove),
+    Command("status", "the queue", building.status, harmless=True, urgent=True),
+    Command("stop [JOB]", "cancel your jobs, or that one", building.stop, harmless=True, urgent=True),
+    Command("pause", "halt all writing", building.pause, harmless=True, urgent=True),
+    Command("resume", "go on writing", building.resume, urgent=True),
+    Command("pos1 [look]", "a corner, at your feet or where you look", partial(pointing.corner, "1")),
+    Command("pos2 [look]", "the opposite corner", partial(pointing.corner, "2")),
+    Command("area [RADIUS] [look]", "mark a cube around that spot, or show your box", pointing.area),
+    Command("clear", "forget your box", pointing.clear),
+    Command("save NAME", "keep your box as a schematic and a selection", pointing.save),
+    Command("camera NAME", "keep your view for pictures", pointing.camera),
+    Command("note TEXT", "label your box, or the block you look at", pointing.note),
+    Command("resolve NOTE [TEXT]", "close a note", pointing.resolve),
+    Command("ask TEXT", "send it to the AI client, with your position and box", pointing.ask),
+    Command("approvals", "the requests that wait", overseeing.approvals, harmless=True, urgent=True),
+    Command("approve ID [build|play|admin] [MINUTES]", "allow a request, or more", overseeing.approve),
+    Command("deny ID", "refuse a request", overseeing.deny, urgent=True),
+    Command("agents", "the AI clients' agents", overseeing.agents, harmless=True),
+    Command("freeze AGENT", "hold it still", partial(overseeing.freeze, True), harmless=True),
+    Command("thaw AGENT", "let it go on", partial(overseeing.freeze, False)),
+    Command("dismiss AGENT", "remove it", overseeing.dismiss),
+)
+COMMANDS = {each.usage.split()[0]: each for each in _ALL}

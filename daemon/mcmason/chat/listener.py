@@ -1,0 +1,136 @@
+"""The loop that follows the log and the feed for the listed players."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from mcmason.chat import wording
+from mcmason.chat.call import PREFIX
+from mcmason.chat.displays import Displays
+from mcmason.chat.obeying import Obeying
+from mcmason.errors import MasonError, RefusedError
+from mcmason.service.front import FrontMason
+from mcmason.service.game.approvals import Approval, Approvals
+from mcmason.service.players.events import catch_up
+from mcmason.service.players.front import ChatMason
+from mcmason.service.players.labels import Labels
+from mcmason.service.players.replies import deliver_replies
+from mcmason.service.players.trust import Trust
+from mcmason.service.players.voice import Voice
+from mcmason.service.team import Event, Team
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.1
+_LABEL_SECONDS = _RETRY_SECONDS = 3
+_STALE_SECONDS = 30
+_KINDS = ("chat", "join", "approval", "reply", "note", "resolved")
+
+
+@contextmanager
+def listening(mason: FrontMason) -> Iterator[None]:
+    """Obey what listed players type from now on. Their jobs are queued, for the daemon's worker to run."""
+    with ChatMason(mason) as own:
+        listener = _Listener(own)
+        thread = threading.Thread(target=listener.run, name="mcmason-chat", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            listener.leaving.set()
+            thread.join()
+
+
+class _Listener:
+    def __init__(self, mason: FrontMason) -> None:
+        self.leaving = threading.Event()
+        self._mason, self._feed, self._trust = mason, Team(mason).feed, Trust(mason)
+        self._voice, self._labels = Voice(mason.runtime), Labels(mason)
+        self._displays = Displays(mason, self._voice)
+        self._obeying = Obeying(mason, self._trust, self._voice, self._displays)
+        self._current_at = time.time() if catch_up(mason) else 0.0
+        self._cursor = self._feed.cursor()
+        self._untold = set(mason.settings.chat.allow)
+        self._unannounced: list[int] = []
+        self._replies_due = True
+        self._labels_at = self._showing_at = 0.0
+        self._labels.review()
+        try:
+            self._trust.check_names_are_real()
+        except RefusedError as error:
+            logger.warning("%s %s", error.message, error.hint)
+
+    def run(self) -> None:
+        while not self.leaving.wait(_POLL_SECONDS):
+            for step in (self._listen, self._show):
+                try:
+                    step()
+                except MasonError as error:
+                    logger.debug("Chat waits: %s", error.message)
+                except Exception:  # the daemon would go deaf without a sign
+                    logger.exception("Following the chat failed.")
+                    self.leaving.wait(_RETRY_SECONDS)
+        self._obeying.close()
+        self._voice.close()
+        self._mason.workshop.close()
+
+    def _listen(self) -> None:
+        # After a gap, as when the machine slept, nobody still stands where they typed.
+        has_kept_up = time.time() - self._current_at < _STALE_SECONDS
+        is_current = catch_up(self._mason)
+        present = self._feed.cursor()
+        if is_current:
+            self._current_at = time.time()
+        while self._cursor < present and not self.leaving.is_set():
+            page = self._feed.read(self._cursor, kinds=_KINDS)
+            self._cursor = page.cursor
+            for event in page.events:
+                self._notice(
+                    event, has_kept_up and time.time() - event.created_at.timestamp() < _STALE_SECONDS
+                )
+
+    def _notice(self, event: Event, is_fresh: bool) -> None:
+        data = event.data
+        if event.kind == "chat" and is_fresh and "certain" in data:
+            self._obeying.hear(data["player"], data["text"], data["certain"])
+        elif event.kind == "join" and self._trust.is_listed(data["player"]):
+            self._untold.add(data["player"])
+            self._replies_due, self._showing_at = True, 0
+            self._labels.review()
+        elif event.kind == "approval" and data["state"] == "pending":
+            self._unannounced.append(data["id"])
+        elif event.kind == "reply":
+            self._replies_due = True
+        elif event.kind in ("note", "resolved"):
+            self._labels.review()
+            self._labels_at = 0
+
+    def _show(self) -> None:
+        """What fails because the server is away stays due, and is tried again after a rest."""
+        if (now := time.monotonic()) < self._showing_at:
+            return
+        self._showing_at = now + _RETRY_SECONDS
+        self._displays.refresh()
+        if self._untold or self._unannounced or self._replies_due:
+            self._trust.check_names_are_real()
+            self._bring_news()
+        if now >= self._labels_at and self._labels.unfinished:
+            self._voice.using(self._labels.work)
+            self._labels_at = now + _LABEL_SECONDS
+        self._showing_at = 0
+
+    def _bring_news(self) -> None:
+        for approval in Approvals(self._mason).pending():
+            everyone = approval.id in self._unannounced
+            self._announce(approval, self._mason.settings.chat.allow if everyone else self._untold)
+        self._untold.clear()
+        self._unannounced.clear()
+        deliver_replies(self._mason, self._voice)
+        self._replies_due = False
+
+    def _announce(self, approval: Approval, players: Iterable[str]) -> None:
+        for player in players:
+            suggestion = f"{PREFIX} approve {approval.id}"
+            self._voice.tell(player, wording.request(approval), "yellow", suggestion=suggestion)

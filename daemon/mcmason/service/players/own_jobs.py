@@ -1,0 +1,73 @@
+"""A player's jobs: those they started, and those that an AI client did because they asked."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from mcmason.errors import InputError, RefusedError
+from mcmason.jobs.results import PENDING_STATES, JobResult
+from mcmason.service.front import FrontMason
+from mcmason.service.players.front import CHANNEL
+from mcmason.service.team import Message, Team
+
+_PAGE, _MOST_PAGES = 100, 20
+_LONGEST_ERRAND = timedelta(hours=1)
+
+
+class OwnJobs:
+    """`mason` acts on the player's behalf."""
+
+    def __init__(self, mason: FrontMason) -> None:
+        self._mason, self._journal, inbox = mason, mason.runtime.journal, Team(mason).inbox
+        self._messages = inbox.conversation(CHANNEL, 500) + inbox.conversation("web", 500)
+
+    def undo(self, job: int | None = None) -> JobResult:
+        """Queue the undo of one of them, by default the latest that still stands."""
+        if job is None:
+            going = {each.order.job for each in self._journal.jobs.pending()}
+            job = next(
+                (each.job for each in self._history() if each.job not in going and self._stands(each)), 0
+            )
+            if not job:
+                raise InputError("You have nothing to undo.", "Undo takes back only your own jobs.")
+        elif not self._is_own(found := self._mason.job(job)):
+            raise RefusedError(f"Job {job} is {found.requested_by}'s.", "Undo takes back only your own jobs.")
+        return self._mason.undo(job, wait=False)
+
+    def stop(self) -> list[JobResult]:
+        """Cancel those that have not ended."""
+        pending = [self._mason.job(each.id) for each in self._journal.jobs.pending()]
+        if not (own := list(filter(self._is_own, pending))):
+            hint = f"`stop {pending[0].job}` stops {pending[0].requested_by}'s." if pending else ""
+            raise InputError("No job of yours is running.", hint)
+        return [self._mason.cancel(each.job) for each in reversed(own)]  # so that none starts meanwhile
+
+    def _history(self) -> Iterator[JobResult]:
+        before = None
+        for _ in range(_MOST_PAGES):
+            if not (page := self._mason.history(_PAGE, before=before)):
+                return
+            yield from filter(self._is_own, page)
+            before = page[-1].job
+
+    def _stands(self, job: JobResult) -> bool:
+        if job.kind in ("undo", "redo") or job.undone or job.state == "planned":
+            return False
+        if job.state in PENDING_STATES:  # or the job before it would be taken back by surprise
+            raise RefusedError(f"Your job {job.job} has not ended.", "Wait for it, or stop it first.")
+        return self._journal.changes.begun(job.job)
+
+    def _is_own(self, job: JobResult) -> bool:
+        return self._mason.requester in (job.requested_by, *(each.sender for each in self._causes(job)))
+
+    def _causes(self, job: JobResult) -> list[Message]:
+        """What its client had collected and not yet answered, or else the last thing it was asked."""
+        earlier = [
+            each
+            for each in self._messages
+            if job.created_at - _LONGEST_ERRAND < each.created_at <= job.created_at
+        ]
+        answered = {each.reply_to for each in earlier}
+        asked = sorted(
+            (each for each in earlier if each.collected_by == job.requested_by), key=lambda each: each.id
+        )
+        return [each for each in asked if each.id not in answered] or asked[-1:]
