@@ -2,42 +2,68 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from mcmason.cli import wording
 from mcmason.cli.context import Given, OptionalXyz
 from mcmason.cli.output import BAD_INPUT, DONE, show
 
+if TYPE_CHECKING:
+    from mcmason.service.front import FrontMason
+
 _SYSLOG_LEVELS = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}
 
 
-def serve(*, folder: Path | None = None, poll: bool | None = None, context: Given) -> None:
-    """Watch a folder, and build what is dropped in it.
+def serve(
+    *, folder: Path | None = None, poll: bool | None = None, web_port: int | None = None, context: Given
+) -> None:
+    """Watch a folder, build what is dropped in it, and serve the web page.
 
     Args:
         folder: By default schematics/.
         poll: For network and Docker mounts, which send no events.
+        web_port: By default 8765 or, if that is taken, any free port. 0 is any free port.
     """
     from mcmason import watch
 
     _log_to_stderr()
-    watch.serve(context.mason("folder", folder=folder, poll=poll))
+    settings = {"folder": folder, "poll": poll, "web_port": web_port}
+    watch.serve(context.mason("folder", **settings), beside=_other_fronts(context.mason("web", **settings)))
+
+
+@contextmanager
+def _other_fronts(mason: "FrontMason") -> Iterator[None]:
+    from mcmason import web
+
+    with ExitStack() as fronts:
+        # The daemon's worker stops next. A request that is still waiting must not take its place as writer.
+        fronts.callback(mason.runtime.writer.stopping.set)
+        fronts.enter_context(web.serving(mason))
+        if mason.settings.chat.allow:
+            from mcmason import chat
+
+            fronts.enter_context(chat.listening(mason))
+        yield
 
 
 def mcp(*, http: int | None = None, context: Given) -> None:
-    """Serve the MCP tools on standard input and output.
+    """Serve the MCP tools on standard input and output, and the web page unless a daemon does.
 
     Args:
         http: Serve on this port of loopback instead, behind a bearer token. 0 is any free port.
     """
+    from mcmason import web
     from mcmason.mcp import serve_http, serve_stdio
 
     _log_to_stderr()
+    page = web.serving_without_daemon(lambda: context.mason("web"))
     if http is None:
-        serve_stdio(lambda: context.mason("mcp"))
+        serve_stdio(lambda: context.mason("mcp"), page)
     else:
-        serve_http(context.mason("mcp"), http)
+        serve_http(context.mason("mcp"), http, page)
 
 
 def doctor(*, self_test: OptionalXyz = None, dimension: str = "overworld", context: Given) -> int:

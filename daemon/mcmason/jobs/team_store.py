@@ -103,6 +103,10 @@ class TeamStore:
         found: int | None = self._db.value(sql, build, number) if 0 < number <= LARGEST_ID else None
         return found
 
+    def position_of(self, revision: int | None) -> list[int] | None:
+        details = self._db.value("SELECT details FROM revisions WHERE id = ?", revision)
+        return list(json.loads(details)["at"]) if details else None
+
     def job_counts(self) -> dict[str, int]:
         return dict(map(tuple, self._db.rows("SELECT state, count(*) FROM jobs GROUP BY state")))
 

@@ -85,6 +85,6 @@ class Feed:
         with self._store.transaction():
             for job in map(self._jobs.result, self._store.unannounced_jobs()):
                 data = job.model_dump(include={"job", "kind", "state", "build", "revision", "requested_by"})
-                self._store.add_event("job", data, job.finished_at and job.finished_at.timestamp())
+                self._store.add_event("job", data, job.finished_at.timestamp() if job.finished_at else None)
                 self._store.set_announced(job.job, job.state)
             self._store.trim("events", KEPT_EVENTS)

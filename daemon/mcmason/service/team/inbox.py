@@ -20,6 +20,10 @@ KEPT_MESSAGES = 2000
 _MOST_COLLECTED_AT_ONCE = 20
 _HEARTBEAT_SECONDS = 2
 _PRESENCE_SECONDS = 5
+_REMINDER_SECONDS = 3600
+_UNANSWERED = """collected_by = ? AND created_at > ? AND NOT EXISTS (
+    SELECT 1 FROM messages AS answer
+    WHERE answer.channel = messages.channel AND answer.reply_to >= messages.id)"""
 
 
 class Context(Table):
@@ -60,13 +64,16 @@ class Inbox:
             return self._add("message", checked_name(channel, "channel"), text, context=described)
 
     def collect(self, wait_seconds: float = 0, checkpoint: Checkpoint | None = None) -> list[Message]:
-        """Take the oldest waiting messages, or wait for one. Each goes to one collector only."""
+        """Take the oldest waiting messages, or wait for one. Each goes to one collector only.
+
+        If `checkpoint` raises, the messages stay for the next collector.
+        """
         key, beat_at = secrets.token_hex(8), -float("inf")
 
         def look() -> list[Message]:
             nonlocal beat_at
             if self.waiting():
-                return self._take()
+                return self._take(checkpoint)
             # The entry runs out by itself, so a client that was killed does not seem to listen for ever.
             if wait_seconds and time.monotonic() - beat_at > _HEARTBEAT_SECONDS:
                 self._store.set_listener(key, self._user, time.time() + _PRESENCE_SECONDS)
@@ -89,6 +96,13 @@ class Inbox:
             raise InputError(f"There is {which} to reply to.", "Collect a message first, and give its id.")
         return self._add("reply", asked["channel"], text, reply_to=asked["id"])
 
+    def unanswered(self) -> list[Message]:
+        """What this user has lately collected, with no reply since. An answer can get lost on its way."""
+        values = (self._user, time.time() - _REMINDER_SECONDS)
+        return list(
+            map(_message, self._store.oldest("messages", _MOST_COLLECTED_AT_ONCE, _UNANSWERED, *values))
+        )
+
     def conversation(self, channel: str, limit: int = 100) -> list[Message]:
         """The latest messages and replies of a channel, oldest first."""
         return list(map(_message, reversed(self._store.newest("messages", limit, "channel = ?", channel))))
@@ -100,7 +114,7 @@ class Inbox:
         """Those who are waiting in `collect` at this moment."""
         return self._store.listeners()
 
-    def _take(self) -> list[Message]:
+    def _take(self, checkpoint: Checkpoint | None) -> list[Message]:
         with self._store.transaction():
             taken = [
                 _message(self._store.update("messages", row["id"], collected_by=self._user))
@@ -108,6 +122,8 @@ class Inbox:
             ]
             for message in taken:
                 self._feed.publish("collected", id=message.id, channel=message.channel, by=self._user)
+            if checkpoint:  # waiting for the journal's lock may have outlasted the asker
+                checkpoint()
         return taken
 
     def _add(self, kind: str, channel: str, text: str, **columns: object) -> Message:

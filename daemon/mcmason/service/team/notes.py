@@ -84,19 +84,27 @@ class Notes:
         subject = self._subjects.of(source, marked, world, revision)
         owner = _owner(subject)
         data = {
-            **{"author": self._user, "text": text, "low": marked.low, "high": marked.high},
-            **{"dimension": subject.dimension, "subject": subject.name, "revision": subject.revision},
+            "author": self._user,
+            "text": text,
+            "low": marked.low,
+            "high": marked.high,
+            "dimension": subject.dimension,
+            "subject": subject.name,
+            "revision": subject.revision,
             "operation": owner and owner.model_dump(),
         }
         named = printable(source if isinstance(source, str) else source.origin)[:500]
         with self._store.transaction():
-            if self._store.count("team_notes", _OPEN) >= MOST_OPEN:
+            if self.open_count() >= MOST_OPEN:
                 raise RefusedError(f"{MOST_OPEN} notes are already open.", "Resolve some first.")
             return self._announced("note", self._store.add("team_notes", source=named, data=json.dumps(data)))
 
     def open(self) -> list[Note]:
         """Oldest first."""
         return list(map(self._note, self._store.oldest("team_notes", MOST_OPEN, _OPEN)))
+
+    def open_count(self) -> int:
+        return self._store.count("team_notes", _OPEN)
 
     def resolved(self, limit: int = 20) -> list[Note]:
         """Newest first."""

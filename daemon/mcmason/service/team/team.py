@@ -13,7 +13,7 @@ class Team:
 
     def __init__(self, mason: FrontMason) -> None:
         journal = mason.runtime.journal
-        store = TeamStore(journal.database)
+        store = self.store = TeamStore(journal.database)
         self.feed = Feed(store, journal.jobs)
         self.inbox = Inbox(store, self.feed, mason.requester)
         self.notes = Notes(mason, store, self.feed)

@@ -1,0 +1,157 @@
+"""From what the viewer asks for to the cells that it should show, each with a label to colour it by."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mcmason import inspect
+from mcmason.errors import InputError, MasonError
+from mcmason.jobs.config import Table
+from mcmason.jobs.tiles import tiles_of
+from mcmason.plan import at_version
+from mcmason.server.dialect import Dialect
+from mcmason.service.building import target_of
+from mcmason.service.design import comparing
+from mcmason.service.design.finder import REVISION, Finder
+from mcmason.service.design.places import box_of
+from mcmason.service.loaded import Loaded
+from mcmason.service.page import legends
+from mcmason.service.page.uploads import UPLOAD, Uploads
+from mcmason.service.placement import Placement
+from mcmason.service.sources import DRAFT
+from mcmason.volume import Box, Volume, shifted
+
+_LAND_BESIDE, _LAND_BELOW, _LAND_ABOVE = 10, 6, 4
+
+
+class Sight(Table):
+    source: str
+    colour: Literal["block", "operation", "difference"] = "block"
+    placement: Placement | None = None
+    """Show it there, over the world's terrain."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    found: Loaded
+    """The source itself, at its place if it has been given one."""
+    volume: Volume
+    labels: legends.Labels
+    """For each cell of `volume`. 0 has no entry in the legend."""
+    legend: list[legends.Entry]
+    revision: int | None
+    colours: list[str]
+    """The ways in which this source can be coloured. The first is the one in use."""
+    saved_at: float | None
+    """When the server last wrote the files that were read."""
+
+
+class Sights:
+    """The world is read from its files as they are, since a save stalls the server."""
+
+    def __init__(self, finder: Finder, uploads: Uploads) -> None:
+        self._finder, self._uploads, self._runtime = finder, uploads, finder.workshop.runtime
+
+    def find(self, source: str) -> Loaded:
+        if source.startswith(UPLOAD):
+            return self._uploads.load(source)
+        return self._finder.find(source, flush=False)
+
+    def stamp(self, sight: Sight) -> str:
+        """Cheap text that changes when the sight may have. A placed source stays as it was planned."""
+        journal, (kind, _, name) = self._runtime.journal, sight.source.partition(":")
+        try:
+            if kind == "draft":
+                return str(self._finder.draft(name).number)
+            if kind == "file":
+                found = self._finder.folders.readable(name).stat()
+                return f"{found.st_mtime_ns} {found.st_size}"
+            head = journal.builds.head(name) if kind in ("build", "world") else None
+            if head:
+                live = kind == "world" or sight.colour == "difference"
+                return f"{head.id} {live and self._saved_at(head.details.box, head.details.dimension)}"
+            if kind == "world" and "player:" not in name:  # finding a player takes commands
+                return str(self._saved_at(*box_of(self._finder.workshop, name)))
+        except (MasonError, OSError):
+            return "gone"
+        return ""
+
+    def labelled(self, sight: Sight) -> Labelled:
+        """A colouring that the source does not have gives way to its blocks' own."""
+        kind, _, name = sight.source.partition(":")
+        head = self._runtime.journal.builds.head(name) if kind in ("build", "world") else None
+        found, land = self.find(sight.source), None
+        numbered = REVISION.fullmatch(found.origin) if found.draft else None
+        revision = head.number if head else numbered and int(numbered[2])
+        if sight.placement:
+            found = self._placed(found, sight.placement)
+            land = self._finder.world_box(sight.placement.dimension, _land_around(found.volume.box), False)
+        can_differ = bool(land or head or (revision or 0) > 1)
+        colours = ["block", *["operation"] * bool(found.authorship), *["difference"] * can_differ]
+        colours.sort(key=lambda each: each != sight.colour)
+        if colours[0] == "difference" and land:
+            volume, labels, legend = legends.by_difference(
+                found.volume.within(land.box), land, legends.PLANNED
+            )
+        elif colours[0] == "difference" and head:
+            want = self.find(f"build:{name}")
+            have = found if kind == "world" else comparing.world_under(self._finder, want, False)
+            volume, labels, legend = legends.by_difference(want.volume, have.volume, legends.FAULTS)
+        elif colours[0] == "difference":
+            before = self.find(f"{DRAFT}{found.draft}@{(revision or 0) - 1}")
+            new, old = comparing.paired(self._finder, found, before, None)
+            volume, labels, legend = legends.by_difference(new, old, legends.REVISED)
+        else:
+            volume = land.under(found.volume) if land else found.volume
+            labels, legend = (legends.by_block if colours[0] == "block" else legends.by_operation)(
+                found, volume
+            )
+        live = found.dimension and (land or found.format == "world" or colours[0] == "difference")
+        saved_at = self._saved_at(volume.box, found.dimension or "") if live else None
+        return Labelled(found, volume, labels, legend, revision or None, colours, saved_at)
+
+    def freshen(self, sight: Sight) -> None:
+        """Have the server save the part of the world that a sight shows."""
+        found = self.find(sight.source)
+        if sight.placement:
+            found = self._placed(found, sight.placement)
+            self._finder.world_box(sight.placement.dimension, _land_around(found.volume.box), True)
+        elif found.format == "build" and found.dimension:
+            self._runtime.freshen(tiles_of(found.dimension, found.volume.box))
+        elif found.dimension:
+            self._finder.world_box(found.dimension, found.volume.box, True)
+
+    def ground(self, source: str, placement: Placement) -> int:
+        """The y at which a source would stand on the land under it."""
+        box = self._placed(self.find(source), placement).volume.box
+        bottom, top = Dialect("vanilla", self._finder.workshop.data_version).usual_heights(
+            placement.dimension
+        )
+        if placement.dimension == "minecraft:the_nether":  # from above there is only its roof
+            top = min(top, 100)
+        column = Box((box.low[0], bottom, box.low[2]), (box.high[0], top, box.high[2]))
+        surface = inspect.ground_of(self._finder.world_box(placement.dimension, column, True)).surface
+        if not (surface >= bottom).any():
+            raise InputError("There is no ground there.", "Give a height yourself.")
+        return int(np.median(surface[surface >= bottom])) + 1 + placement.at[1] - box.low[1]
+
+    def _placed(self, found: Loaded, placement: Placement) -> Loaded:
+        target = target_of(found, placement)
+        return replace(
+            found,
+            volume=at_version(target.volume, self._finder.workshop.data_version),
+            dimension=placement.dimension,
+            authorship=target.design.authorship if target.design else None,
+            warnings=tuple(target.warnings),
+        )
+
+    def _saved_at(self, box: Box, dimension: str) -> float | None:
+        return self._runtime.server.world().saved_at(dimension, box)
+
+
+def _land_around(box: Box) -> Box:
+    return Box(
+        shifted(box.low, (-_LAND_BESIDE, -_LAND_BELOW, -_LAND_BESIDE)),
+        shifted(box.high, (_LAND_BESIDE, _LAND_ABOVE, _LAND_BESIDE)),
+    )

@@ -1,0 +1,57 @@
+"""The web page. Importing this is cheap: the libraries are loaded once a page is to be served."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from mcmason.errors import MasonError
+from mcmason.service.front import FrontMason
+
+logger = logging.getLogger(__name__)
+
+__all__ = ["serving", "serving_without_daemon"]
+
+
+@contextmanager
+def serving(mason: FrontMason) -> Iterator[str | None]:
+    """Serve the page on a thread, and give its link. If it cannot be served, say so and give None."""
+    with ExitStack() as stack:
+        link = None
+        if mason.settings.web:
+            try:
+                from mcmason.web.server import running
+
+                link = stack.enter_context(running(mason))
+                logger.info("page: %s", link)
+            except MasonError as error:
+                logger.warning("The page is not served. %s %s", error.message, error.hint)
+            except Exception:  # whatever it is, the daemon matters more
+                logger.exception("The page is not served.")
+        yield link
+
+
+@contextmanager
+def serving_without_daemon(open_mason: Callable[[], FrontMason]) -> Iterator[None]:
+    """Serve the page unless a daemon does. It starts on the side, so that nobody waits for it."""
+    leaving = threading.Event()
+
+    def serve() -> None:
+        try:
+            mason = open_mason()
+            if not mason.settings.web or not mason.settings.server or mason.runtime.daemon_running:
+                return
+        except MasonError as error:
+            logger.warning("The page is not served. %s %s", error.message, error.hint)
+            return
+        with serving(mason):
+            leaving.wait()
+        mason.finish()
+
+    thread = threading.Thread(target=serve, name="mcmason-page")
+    thread.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        thread.join()

@@ -1,0 +1,57 @@
+"""Who may ask what. Any site that the user visits can send requests to loopback."""
+
+import hmac
+import re
+from collections.abc import Iterable
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from mcmason.web.answers import refusal
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str, names: Iterable[str], read_only: bool) -> None:
+        self._app, self._token, self._read_only = app, token.encode(), read_only
+        self._names = {name.lower() for name in (*_LOOPBACK, *names)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await (self._refusal(scope) or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        # The port is not compared, since a tunnel or a container maps it.
+        parts = _HOST.fullmatch(host)
+        if not parts or (parts[1] or parts[2]) not in self._names:
+            return refusal(403, "The page does not answer to this host name.", "Add it to web_names.")
+        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            return refusal(403, "Requests from other sites are refused.", "Open the page by its own link.")
+        if not scope["path"].startswith("/api/"):
+            return None
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), self._token):
+            answer = refusal(401, "The token is missing or wrong.", "Open the link that mcmason printed.")
+            answer.headers["WWW-Authenticate"] = "Bearer"
+            return answer
+        if self._read_only and scope["method"] not in ("GET", "HEAD"):
+            return refusal(403, "This page is read-only.", "The owner has set web_read_only.")
+        return None

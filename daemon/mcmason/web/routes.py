@@ -1,0 +1,137 @@
+"""Which address does what. Everything under /api/ needs the token, and only POST changes anything."""
+
+import gzip
+import mimetypes
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import anyio
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from mcmason.errors import MasonError
+from mcmason.jobs.config import Table
+from mcmason.service import Placement
+from mcmason.service.page import NewNote, Page, Plan, Sight
+from mcmason.service.page.uploads import check_upload_size
+from mcmason.service.team import Context
+from mcmason.web import monitoring
+from mcmason.web.answers import Model, answer, body, failure, number, parsed, posted
+
+_TICK_SECONDS = 0.25
+_HEARTBEAT_SECONDS = 15
+
+
+class _Undo(Table):
+    force: bool = False
+
+
+class _Said(Table):
+    text: str
+    context: Context | None = None
+
+
+class _Resolution(Table):
+    resolution: str = ""
+
+
+class _Site(Table):
+    source: str
+    placement: Placement
+
+
+def application(page: Page, closing: threading.Event) -> Starlette:
+    """Event streams end once `closing` is set."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain, which no module is
+    team, sights = page.team, page.sights
+    routes = [
+        _get("/healthz", lambda _: monitoring.health(page)),
+        _get("/metrics", lambda _: monitoring.metrics(page)),
+        Route("/api/events", partial(_events, page, closing)),
+        _get("/api/scene", partial(_scene, page)),
+        _get("/api/history", lambda request: page.board.history(number(request, "before"))),
+        _get("/api/pictures/{id:int}", lambda request: _png(team.pictures.png(request.path_params["id"]))),
+        Route("/api/uploads", partial(_upload, page), methods=["POST"]),
+        _post("/api/save", Sight, sights.freshen),
+        _post("/api/ground", _Site, lambda site: sights.ground(site.source, site.placement)),
+        _post("/api/plans", Plan, page.plan),
+        _post("/api/jobs/{job:int}/apply", Table, lambda _, job: page.apply(job)),
+        _post("/api/jobs/{job:int}/cancel", Table, lambda _, job: page.mason.cancel(job)),
+        _post("/api/jobs/{job:int}/preview-undo", Table, lambda _, job: page.preview_undo(job)),
+        _post("/api/jobs/{job:int}/undo", _Undo, lambda undo, job: page.undo(job, undo.force)),
+        _post("/api/notes", NewNote, page.note),
+        _post(
+            "/api/notes/{note:int}/resolve",
+            _Resolution,
+            lambda how, note: team.notes.resolve(note, how.resolution),
+        ),
+        _post("/api/messages", _Said, lambda said: page.say(said.text, said.context)),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+    ]
+    handlers: dict[Any, Any] = {
+        MasonError: lambda _, error: failure(error),
+        ClientDisconnect: lambda *_: Response(status_code=400),
+    }
+    return Starlette(routes=routes, exception_handlers=handlers)
+
+
+def _get(path: str, work: Callable[[Request], object]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        return await answer(partial(work, request))
+
+    return Route(path, endpoint)
+
+
+def _post(path: str, model: type[Model], work: Callable[..., object]) -> Route:
+    """`work` is given the body, and the numbers in the path by name."""
+
+    async def endpoint(request: Request) -> Response:
+        return await answer(partial(work, await posted(request, model), **request.path_params))
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+def _png(data: bytes) -> Response:
+    return Response(data, media_type="image/png")
+
+
+def _scene(page: Page, request: Request) -> Response:
+    data = page.scene(parsed(request.query_params.get("sight", ""), Sight), number(request, "lid"))
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(data, media_type="application/octet-stream")
+    headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(gzip.compress(data, 1), headers=headers, media_type="application/octet-stream")
+
+
+async def _upload(page: Page, request: Request) -> Response:
+    name = request.query_params.get("name", "")
+    data = await body(request, partial(check_upload_size, name))
+    return await answer(lambda: {"source": page.uploads.add(name, data)})
+
+
+async def _events(page: Page, closing: threading.Event, request: Request) -> Response:
+    """Each event is a whole section, so a page that reconnects has missed nothing."""
+    sight = request.query_params.get("sight")
+    changes = page.board.follower(parsed(sight, Sight) if sight else None)
+
+    async def stream() -> AsyncIterator[bytes]:
+        spoke_at = time.monotonic()
+        while not closing.is_set():
+            changed = await run_in_threadpool(changes)
+            text = b"".join(
+                b"event: %s\ndata: %s\n\n" % (name.encode(), data) for name, data in changed.items()
+            )
+            if text or time.monotonic() - spoke_at > _HEARTBEAT_SECONDS:
+                yield text or b":\n\n"
+                spoke_at = time.monotonic()
+            await anyio.sleep(_TICK_SECONDS)
+
+    return StreamingResponse(stream(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
