@@ -74,6 +74,8 @@ def application(page: Page, closing: threading.Event) -> Starlette:
             lambda how, note: team.notes.resolve(note, how.resolution),
         ),
         _post("/api/messages", _Said, lambda said: page.say(said.text, said.context)),
+        _post("/api/approvals/{asked:int}/approve", Table, lambda _, asked: page.approvals.approve(asked)),
+        _post("/api/approvals/{asked:int}/deny", Table, lambda _, asked: page.approvals.deny(asked)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     handlers: dict[Any, Any] = {

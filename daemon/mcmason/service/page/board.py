@@ -13,6 +13,7 @@ from mcmason.blocks import release_name
 from mcmason.errors import MasonError
 from mcmason.jobs.results import PENDING_STATES, JobResult, Problem
 from mcmason.service.front import FrontMason
+from mcmason.service.game.approvals import Approvals
 from mcmason.service.page.health import Health
 from mcmason.service.page.sights import Sight, Sights
 from mcmason.service.page.uploads import Uploads
@@ -39,6 +40,7 @@ class Board:
             "history": lambda: self.history(None),
             "sources": self._sources,
             "notes": lambda: {"open": team.notes.open(), "resolved": team.notes.resolved(10)},
+            "approvals": Approvals(self._mason).pending,
             "chat": lambda: team.inbox.conversation(CHANNEL),
             "pictures": lambda: team.pictures.latest(_LISTED_PICTURES),
             "stamp": lambda: sight and self._sights.stamp(sight),

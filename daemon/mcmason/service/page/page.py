@@ -6,6 +6,7 @@ from typing import Any
 from mcmason.jobs.config import Coordinates, Table
 from mcmason.jobs.results import JobResult
 from mcmason.service.front import FrontMason
+from mcmason.service.game.approvals import Approvals
 from mcmason.service.loaded import Loaded
 from mcmason.service.page.board import CHANNEL, Board
 from mcmason.service.page.scenes import Scene
@@ -41,7 +42,7 @@ class Page:
 
     def __init__(self, mason: FrontMason) -> None:
         self.mason, self.team = mason.waiting_at_most(_HANDOVER_SECONDS), Team(mason)
-        self.uploads = Uploads(mason._finder)
+        self.uploads, self.approvals = Uploads(mason._finder), Approvals(mason)
         self.sights = Sights(mason._finder, self.uploads)
         self.board = Board(mason, self.team, self.sights, self.uploads)
         self._drawing = threading.Lock()

@@ -1,0 +1,99 @@
+// Starting up: the header, the tabs, the address and the stream of events.
+
+import { follow, takeToken } from "./api.js";
+import { byId, complain, fill, text } from "./dom.js";
+import "./panels/activity.js";
+import "./panels/approvals.js";
+import "./panels/chat.js";
+import "./panels/library.js";
+import "./panels/notes.js";
+import "./panels/placing.js";
+import "./stage.js";
+import { look, state, update, watch } from "./state.js";
+
+let following = new AbortController();
+
+function listen() {
+  following.abort();
+  following = new AbortController();
+  // A hidden tab lets go, since a browser opens only six connections to one host.
+  if (document.hidden) return;
+  follow(
+    state.sight ? { sight: JSON.stringify(state.sight) } : {},
+    following.signal,
+    (sections) => update({ ...sections, lost: null }),
+    (cause) => update({ lost: cause?.status ? { message: cause.message, hint: cause.hint } : {} }),
+  );
+}
+
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  if (address.has("source")) look(address.get("source"), address.get("colour") ?? "block");
+}
+
+watch(["sight"], ({ sight: { source, colour } }) => {
+  history.replaceState(null, "", `#${new URLSearchParams({ source, colour })}`);
+  update({ stamp: null });
+  listen();
+});
+
+watch(["server", "lost", "queue"], ({ server, lost, queue }) => {
+  document.body.classList.toggle("writable", server?.read_only === false);
+  if (lost) return fill(byId("server"), text("span.chip.bad", lost.message ? "No access" : "Disconnected, trying again"));
+  if (!server) return;
+  fill(
+    byId("server"),
+    text("span.game", text("strong", server.name), [server.flavor, server.game].filter(Boolean).join(" ")),
+    text(server.daemon_running ? "span.chip.good" : "span.chip", server.daemon_running ? "Daemon running" : "No daemon"),
+    queue?.some((job) => job.error) && text("span.chip.bad", "Waiting for the server"),
+    server.paused && text("span.chip.warn", "Writing is paused"),
+    server.read_only && text("span.chip.warn", "Read-only"),
+  );
+});
+
+watch(["problem"], ({ problem }) => problem && complain(problem));
+
+const tabs = [...byId("tabs").children];
+
+function showTab() {
+  for (const tab of tabs) {
+    const chosen = tab.id === `tab-${state.tab}`;
+    Object.assign(tab, { ariaSelected: chosen, tabIndex: chosen ? 0 : -1 });
+    byId(tab.getAttribute("aria-controls")).hidden = !chosen;
+  }
+}
+
+watch(["tab"], showTab);
+for (const tab of tabs) {
+  tab.onclick = () => update({ tab: tab.getAttribute("aria-controls") });
+  tab.onkeydown = ({ key }) => {
+    const [shown, step] = [tabs.filter((each) => each.offsetParent), { ArrowLeft: -1, ArrowRight: 1 }[key]];
+    const next = step && shown.at((shown.indexOf(tab) + step) % shown.length);
+    next?.focus();
+    next?.click();
+  };
+}
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+function showTheme() {
+  const theme = localStorage.getItem("theme") ?? (prefersDark.matches ? "dark" : "light");
+  document.documentElement.dataset.theme = theme;
+  byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
+  byId("theme").ariaLabel = `${byId("theme").textContent} theme`;
+  update({ theme });
+}
+
+prefersDark.onchange = showTheme;
+byId("theme").onclick = () => {
+  localStorage.setItem("theme", state.theme === "dark" ? "light" : "dark");
+  showTheme();
+};
+
+addEventListener("hashchange", () => (takeToken() ? location.reload() : readAddress()));
+document.addEventListener("visibilitychange", listen);
+takeToken();
+showTheme();
+showTab();
+readAddress();
+if (!state.sight) listen();

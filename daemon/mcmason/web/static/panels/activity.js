@@ -1,0 +1,60 @@
+// The queue, the history of every front end, and the pictures that were taken.
+
+import { get, request } from "../api.js";
+import { attempt, button, byId, fill, make, showDialog, text } from "../dom.js";
+import { state, update, watch } from "../state.js";
+import { ago } from "../words.js";
+import { jobCard } from "./jobs.js";
+
+const cards = new Map();
+
+watch(["queue"], ({ queue }) => {
+  byId("tab-activity").lastChild.textContent = queue.length || "";
+  // Progress changes a card in place: a button that is replaced under the mouse misses its click.
+  const shown = queue.map((job) => {
+    const [fresh, old] = [jobCard(job), cards.get(job.job)];
+    if (!old) return fresh;
+    while (old.firstChild !== old.lastChild) old.firstChild.remove();
+    old.prepend(...[...fresh.children].slice(0, -1));
+    return old;
+  });
+  const isSame = shown.length === cards.size && [...cards.values()].every((card, index) => card === shown[index]);
+  cards.clear();
+  queue.forEach((job, index) => cards.set(job.job, shown[index]));
+  if (!isSame) fill(byId("queue"), shown.length > 0 && [text("h3", "Queue"), text("ol.cards", shown)]);
+});
+
+// Older pages are dropped when the newest changes, since an undo can change any of them.
+watch(["history"], () => update({ older: null }));
+watch(["history", "older"], ({ history, older }) => {
+  if (!history) return;
+  const jobs = [...history.jobs, ...(older?.jobs ?? [])];
+  fill(byId("history"), jobs.length ? jobs.map((job) => jobCard(job)) : text("li.hint", "Jobs show up here, whoever asks for them."));
+  byId("older").hidden = !(older ?? history).next;
+});
+
+byId("older").onclick = ({ target }) =>
+  attempt(target, async () => {
+    const { jobs, next } = await get("history", { before: (state.older ?? state.history).next });
+    update({ older: { jobs: [...(state.older?.jobs ?? []), ...jobs], next } });
+  });
+
+/** An image's address cannot carry the token, so each is fetched and kept as a blob. */
+const addresses = new Map();
+
+function image({ id, caption }) {
+  if (!addresses.has(id)) addresses.set(id, request(`pictures/${id}`).then((response) => response.blob()).then(URL.createObjectURL));
+  const made = make("img", { alt: caption });
+  addresses.get(id).then((src) => (made.src = src), () => addresses.delete(id));
+  return made;
+}
+
+watch(["pictures"], ({ pictures }) => {
+  for (const [id, address] of addresses) {
+    if (!pictures.some((each) => each.id === id) && addresses.delete(id)) address.then(URL.revokeObjectURL, () => {});
+  }
+  const enlarge = (picture) => () =>
+    showDialog(picture.caption, [image(picture), text("p.facts", text("span", picture.taken_by), text("span", ago(picture.created_at)))]);
+  const thumbnails = pictures.map((picture) => button("", image(picture), `picture ${picture.id}`, enlarge(picture)));
+  fill(byId("pictures"), pictures.length > 0 && [text("h3", "Pictures"), text("div.strip", thumbnails)]);
+});
