@@ -1,6 +1,6 @@
 """Sending a difference, piece by piece: as a template, a paste, sweeping fills, or cell by cell."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
@@ -82,13 +82,7 @@ class Placer:
         self.physics = not self.routes.session.dialect.has_strict and not pasting
         found = []
         for delivery in deliveries:
-            write = delivery.write
-            parts = (
-                physics_waves(write, delivery.current.within(write.box))
-                if self.physics
-                else plain_waves(write)
-            )
-            found += [Wave(rank, delivery, part) for rank, part in parts if part.cells.any()]
+            found += [Wave(rank, delivery, part) for rank, part in self._parts(delivery) if part.cells.any()]
         return sorted(found, key=lambda wave: wave.rank)
 
     def place(self, wave: Wave) -> None:
@@ -100,6 +94,13 @@ class Placer:
             self.advance(int(np.count_nonzero(piece.write.cells)))
         if part is not delivery.write:
             delivery.current = delivery.current.under(part)
+
+    def _parts(self, delivery: Delivery) -> Iterable[tuple[int, Volume]]:
+        write = delivery.write
+        if self.physics:
+            return physics_waves(write, delivery.current.within(write.box))
+        # A strict fill waterlogs nothing, and in one wave it can sweep over the water too.
+        return [(Rank.SOLIDS, write)] if self.routes.name == "fill" else plain_waves(write)
 
     @property
     def _guards_by_itself(self) -> bool:
