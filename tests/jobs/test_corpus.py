@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mcmason import Placement, RefusedError
+from mcmason import InputError, Placement, RefusedError
 from mcmason.volume import Box, shifted
 from tests.corpus import CORPUS, manifest, needs_corpus
 from tests.making import differences, placing
@@ -45,6 +45,30 @@ def test_builds_verifies_and_undoes(start, entry, placer):
         )
     assert mason.undo(placer=placer).verified
     assert differences(before, sandbox.read(site)) == []
+
+
+@pytest.mark.parametrize(
+    "entry", manifest(lambda each: "schematics/" in each["path"] and not is_modern(each))
+)
+def test_old_files_build_and_modded_ones_are_refused_until_told_to_skip(sandbox, mason, entry):
+    file, low, modded = CORPUS / entry["path"], (-20, -60, -9), "modded" in entry
+    site = Box.sized(low, entry["size"])
+    before = sandbox.read(site.grown(1))
+    if modded:
+        with pytest.raises(InputError) as refusal:
+            mason.build(file, low, allow_commands=True)
+        assert "--unknown skip" in refusal.value.hint
+        assert placing(sandbox) == []
+
+    where = Placement(at=low, unknown="skip" if modded else "refuse")
+    built = mason.build(file, where, allow_commands=True)
+
+    assert built.verified
+    landed = sum(n for state, n in sandbox.read(site).counts().items() if not state.endswith(":air"))
+    assert 0 < landed < entry["non_air"] if modded else landed == entry["non_air"]
+    assert any("Left out" in each for each in built.warnings) == modded
+    assert mason.undo().verified
+    assert differences(before, sandbox.read(site.grown(1))) == []
 
 
 @needs_corpus

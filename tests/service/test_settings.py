@@ -45,6 +45,9 @@ def test_arguments_win_over_variables_and_those_over_the_file(tmp_path, monkeypa
         (b"rcon_password = hunter2", "not valid TOML", "in quotes"),
         (b'server = "C:\\Users\\me"', "not valid TOML", "with / rather"),
         ("server = \u201cx\u201d".encode(), "line 1", "curly quotes"),
+        ("server =\xa0'x'".encode(), "line 1", "non-breaking spaces"),
+        (b"poll = true\rweb = false\r", "line 1", "carriage return"),
+        (b"```toml\npoll = true\n```", "line 1", "copied from a chat"),
         ('server = "sérver"'.encode("cp1252"), "neither UTF-8 nor UTF-16", "UTF-8"),
     ],
 )

@@ -1,6 +1,7 @@
 """Reading the TOML and JSON that people write, and saying plainly what is wrong with it."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,12 @@ from pydantic import BaseModel, ValidationError
 from mcmason.errors import InputError, MasonError
 
 _LARGEST_BYTES = 1 << 20
+_SLIPS = {
+    r"\A\s*```": "It starts with ```, as copied from a chat; remove those lines.",
+    r"\r(?!\n)": "Its lines end in a carriage return alone; save it with Unix or Windows line ends.",
+    "[\u201c\u201d\u2018\u2019]": "It has curly quotes, as a word processor types them; use straight ones.",
+    "\xa0": "It has non-breaking spaces, as copied from a web page; use plain ones.",
+}
 
 
 def read_table(path: Path) -> dict[str, Any]:
@@ -70,6 +77,7 @@ def _keys(model: type[BaseModel], parents: list[str]) -> Iterator[str]:
 
 
 def _syntax_hint(text: str) -> str:
-    if any(quote in text for quote in "\u201c\u201d\u2018\u2019"):
-        return "It has curly quotes, as a word processor types them; use straight ones."
+    for pattern, hint in _SLIPS.items():
+        if re.search(pattern, text):
+            return hint
     return "Text and paths go in quotes, with / rather than \\, and a position is written [100, 64, -20]."
