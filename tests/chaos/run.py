@@ -31,6 +31,7 @@ OUR_CHEST = CHEST.replace("diamond", "coal")
 CONFIG = """
 server = "server"
 folder = "dropped"
+web = false
 [timing]
 settle_seconds = 0
 flush_interval_seconds = 0
@@ -38,12 +39,12 @@ patience_seconds = 5
 """
 
 
-def run(faults, seed):
+def run(faults, seed, guard="auto"):
     """Returns the faults by kind and the other totals. Raises AssertionError at the first violation."""
     totals = Counter()
     with tempfile.TemporaryDirectory() as name, Sandbox(Path(name) / "server") as sandbox:
         folder = Path(name)
-        (folder / "mcmason.toml").write_text(CONFIG)
+        (folder / "mcmason.toml").write_text(f'guard = "{guard}"{CONFIG}')
         gremlin = Gremlin(sandbox, Random(seed), folder / "mcmason.toml", folder / "backup")
         sandbox.run("gamerule max_block_modifications 20000")
         sandbox.run("forceload add -16 -16")
