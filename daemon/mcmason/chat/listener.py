@@ -39,6 +39,7 @@ def listening(mason: FrontMason) -> Iterator[None]:
         try:
             yield
         finally:
+            own.runtime.writer.stopping.set()  # a `diff` that still waits must not become the writer
             listener.leaving.set()
             thread.join()
 

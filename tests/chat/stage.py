@@ -1,0 +1,77 @@
+"""A sandbox with the daemon's worker and chat listener, and players who wait for their answers."""
+
+import re
+import time
+from contextlib import ExitStack
+
+from mcmason.chat import listening
+from mcmason.sandbox import Sandbox
+from mcmason.service.front import FrontMason
+from mcmason.service.players.events import catch_up
+from tests.making import QUICK, write_file
+
+FEET = (0.5, -60, 0.5)
+GOLD, IRON, AIR = "minecraft:gold_block", "minecraft:iron_block", "minecraft:air"
+FLAG = {(0, 0, 0): "gold_block", (2, 0, 1): "iron_block"}
+"""Three wide and two deep, with the gold in its north-west corner."""
+FORGED = "[12:00:00] [Server thread/INFO]: "
+_CODE = re.compile(r"!mason confirm \w+")
+
+
+def until(look, seconds=40, pause=0.02):
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(pause)
+    return found
+
+
+class Players:
+    def __init__(self, server, mason):
+        self.server, self.mason = server, mason
+
+    def told(self, name="Ann"):
+        return [each for each in self.server.screen(name).chat if each.startswith(("[mason] ", "[AI] "))]
+
+    def hears(self, words, name="Ann", after=0):
+        """The first of our lines to that player that matches."""
+        return until(lambda: next((each for each in self.told(name)[after:] if re.search(words, each)), None))
+
+    def type(self, command, answer, name="Ann"):
+        """Confirms if asked to, as happens when a label goes up in the same instant."""
+        until(lambda: catch_up(self.mason))
+        after = len(self.told(name))
+        self.server.chat(name, f"!mason {command}")
+        try:
+            line = self.hears(f"{answer}|{_CODE.pattern}", name, after)
+            if (code := _CODE.search(line)) and not re.search(answer, line):
+                self.server.chat(name, code[0])
+                line = self.hears(answer, name, after)
+        except AssertionError:
+            raise AssertionError(f"{command!r} was answered with {self.told(name)[after:]}") from None
+        return line
+
+    def settle(self):
+        """Returns once all that was in the log has been dealt with."""
+        self.type("agents", "no agents| at ")
+
+
+class Stage(Players, ExitStack):
+    def __init__(self, folder, game=None, flavor=None, **settings):
+        ExitStack.__init__(self)
+        self.folder = folder / "drop"
+        self.folder.mkdir()
+        write_file(self.folder / "flag.schem", FLAG)
+        self.server = self.enter_context(Sandbox(folder / "server", game=game, flavor=flavor))
+        self.settings = {"folder": self.folder, "timing": QUICK, "chat": {"allow": ["ann", "Bob"]}} | settings
+        self.mason = self.front("folder")
+        self.enter_context(self.mason.worker())
+        self.listener = self.enter_context(ExitStack())
+        self.listen()
+        self.server.join("Ann", FEET, rotation=(180, 0))
+
+    def front(self, name):
+        return self.enter_context(FrontMason(name, self.server.folder, **self.settings))
+
+    def listen(self):
+        self.listener.enter_context(listening(self.mason))
