@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from mcmason.cli import changing, designing, looking, running, seeing
+from mcmason.cli import changing, designing, game, looking, running, seeing
 from mcmason.cli.context import Context
 from mcmason.cli.output import fail, picking
 from mcmason.errors import InputError, MasonError
@@ -59,6 +59,7 @@ def _app() -> App:
         ("Look", looking),
         ("See", seeing),
         ("Design", designing),
+        ("Oversee AI clients", game),
         ("Run", running),
     )
     for position, (title, module) in enumerate(sections):

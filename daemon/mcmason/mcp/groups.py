@@ -3,8 +3,10 @@
 from mcmason.mcp.call import Group
 from mcmason.mcp.changing import ChangingTools
 from mcmason.mcp.designing import DesigningTools
+from mcmason.mcp.game_tools import GAME
 from mcmason.mcp.looking import LookingTools
 from mcmason.mcp.team_tools import TEAM
+from mcmason.service.settings import Settings
 
 _C, _D, _L = ChangingTools, DesigningTools, LookingTools
 
@@ -14,3 +16,8 @@ GROUPS = (
     Group(_D, read_only=(_D.view, _D.render, _D.guide), harmless=(_D.select,), destructive=(_D.save,)),
     TEAM,
 )
+
+
+def optional_groups(settings: Settings) -> tuple[Group, ...]:
+    """Those that the owner has turned on."""
+    return (GAME,) if settings.ai.tools else ()

@@ -8,7 +8,7 @@ import math
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, redirect_stdout
+from contextlib import asynccontextmanager, redirect_stdout, suppress
 from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Any
@@ -31,7 +31,7 @@ from mcmason.blueprint import GUIDE_TOPICS, guide
 from mcmason.errors import InputError, MasonError
 from mcmason.mcp import reading
 from mcmason.mcp.call import Group
-from mcmason.mcp.groups import GROUPS
+from mcmason.mcp.groups import GROUPS, optional_groups
 from mcmason.service import Problem, Progress
 from mcmason.service.front import FrontMason
 
@@ -58,9 +58,11 @@ class Server(MCPServer[None]):
         )
         self._mason, self._opening, self._job_seconds = mason, threading.Lock(), job_seconds
         self._arguments: dict[str, list[str]] = {}
-        for group in groups:
-            for method in (*group.destructive, *group.harmless, *group.read_only):
-                self._offer(group, method)
+        self._offer_all(groups)
+        if isinstance(mason, FrontMason):
+            self._offer_all(optional_groups(mason.settings))
+        with suppress(MasonError):  # then it is each call's error, until the settings are mended
+            self._opened()
         for resource in reading.RESOURCES:
             self._publish(resource)
         for topic, description in GUIDE_TOPICS.items():
@@ -92,6 +94,7 @@ class Server(MCPServer[None]):
         with self._opening:
             if not isinstance(self._mason, FrontMason):
                 self._mason = self._mason()
+                self._offer_all(optional_groups(self._mason.settings))
             return self._mason
 
     def _publish(self, resource: reading.Resource) -> None:
@@ -108,6 +111,11 @@ class Server(MCPServer[None]):
         self.resource(f"mcmason://{name}", name=name, description=description, mime_type="application/json")(
             read
         )
+
+    def _offer_all(self, groups: Sequence[Group]) -> None:
+        for group in groups:
+            for method in (*group.destructive, *group.harmless, *group.read_only):
+                self._offer(group, method)
 
     def _offer(self, group: Group, method: Callable[..., Any]) -> None:
         async def tool(context: Context[None, Any], **arguments: Any) -> Any:

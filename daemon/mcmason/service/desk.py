@@ -131,8 +131,12 @@ class Desk:
                 if wait and journal.paused:
                     raise RefusedError("Writing is paused on this server.", "Run `mcmason resume` first.")
                 prepare()
+                self._let_in(order)
                 job = journal.jobs.add(order, key)
         return self._follow(job, wait, progress)
+
+    def _let_in(self, order: Order) -> None:
+        """The last word before a job is added. Raising takes back what was stored for it."""
 
     def _follow(self, job: int, wait: bool, progress: Listener | None) -> JobResult:
         return self.wait(job, progress) if wait else self.job(job)

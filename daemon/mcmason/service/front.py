@@ -1,13 +1,16 @@
 """What mcmason's own front ends need beyond the public API."""
 
 import copy
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from mcmason.jobs.orders import Front
+from mcmason.jobs.orders import Front, Order
 from mcmason.jobs.results import JobResult
 from mcmason.service.background import Background
+from mcmason.service.game.large_jobs import UnapprovedError, request_for
 from mcmason.service.loaded import Loaded
 from mcmason.service.mason import Mason
 from mcmason.service.names import printable
@@ -84,3 +87,32 @@ class FrontMason(Mason):
 
     def set_note(self, key: str, value: Any) -> None:
         self._runtime.journal.set_note(f"{self._front}:{key}", value)
+
+    def _submit(
+        self,
+        order: Order,
+        key: str | None,
+        wait: bool,
+        progress: Listener | None,
+        prepare: Callable[[], None] = lambda: None,
+    ) -> JobResult:
+        """A job that needs approval is not queued until it has it, so it holds up no other."""
+        try:
+            return super()._submit(order, key, wait, progress, prepare)
+        except UnapprovedError as unapproved:
+            request = unapproved.request
+        from mcmason.service.game.asking import LONGEST_WAIT_SECONDS, Asking  # it imports this module
+
+        started, most = time.monotonic(), self._most_seconds
+        Asking(self).ask(request, min(most or 0, LONGEST_WAIT_SECONDS))
+        rest = self if most is None else self.waiting_at_most(most - (time.monotonic() - started))
+        return rest._submit(order, key, wait, progress, prepare)
+
+    def _let_in(self, order: Order) -> None:
+        if self._front != "mcp" or (largest := self.settings.ai.largest_free_job) is None:
+            return
+        from mcmason.service.game.asking import Asking
+
+        request = request_for(order, self._runtime.journal, largest)
+        if request and not Asking(self).take(request):
+            raise UnapprovedError(request)

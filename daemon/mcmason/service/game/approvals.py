@@ -14,10 +14,10 @@ from pydantic import BaseModel
 
 from mcmason.errors import InputError, RefusedError
 from mcmason.service.front import FrontMason
+from mcmason.service.game.requests import Level
 from mcmason.service.names import listed
 from mcmason.service.team import Team
 
-Level = Literal["build", "play", "admin", "once"]
 GRANT_LEVELS: tuple[Level, ...] = ("build", "play", "admin")
 """Each includes those before it. `once` is no grant: it approves the one request."""
 USUAL_GRANT_MINUTES = 15

@@ -1,0 +1,75 @@
+"""Running a client's command, if the policy or a person allows it."""
+
+from pydantic import BaseModel
+
+from mcmason.errors import RefusedError, UnavailableError
+from mcmason.server import ConnectionLostError, Session
+from mcmason.service.front import FrontMason
+from mcmason.service.game.agents import Agents
+from mcmason.service.game.asking import Asking
+from mcmason.service.game.budget import PAGE_TOKENS, clipped
+from mcmason.service.game.command_policy import checked_command, is_vanilla, judge
+from mcmason.service.game.command_syntax import command_of
+from mcmason.service.game.requests import Request
+from mcmason.service.game.roster import Agent
+from mcmason.service.game.upkeep import keep_agents_if_due
+from mcmason.service.team import Team
+
+
+class Ran(BaseModel):
+    output: str
+    """The server's words. A failure is text too, and after `execute if`, `as` or `at` it is silent."""
+    omitted: int | None = None
+    """Characters left off the end. Ask for less, as with a path after `data get`."""
+    agent: str | None = None
+    """Where ~ and ^ counted from."""
+
+
+def run_command(mason: FrontMason, text: str, agent: str | None = None, wait_seconds: float = 0) -> Ran:
+    """It starts from `agent`, else from the attached one, else from the world's spawn."""
+    text = checked_command(text)
+    rank, why, hint = judge(text, mason.settings.ai)
+    if rank == "refused":
+        raise RefusedError(f"That command {why}.", hint)
+    anchor, command = _anchored(mason, text, agent)
+    request = None if rank == "free" else Request("command", rank, command, command)
+    runtime, asking = mason.runtime, Asking(mason)
+    if request and not asking.allows(request):
+        asking.ask(request, wait_seconds)
+    if anchor:
+        Agents(mason).usable(anchor.name)  # it may have been frozen during the wait
+        keep_agents_if_due(runtime)
+    with Session(runtime.server.address(), runtime.data_version) as session:
+        if request:
+            _use_leave(mason, request)  # once connected, so that an absent server costs no approval
+        try:
+            output = session.run(command) if is_vanilla(command_of(command)) else session.send(command)
+        except ConnectionLostError as error:
+            raise UnavailableError(error.message, "It may have run. Look before you repeat it.") from None
+    shown = clipped(output := output.strip(), PAGE_TOKENS)
+    return Ran(output=shown, omitted=len(output) - len(shown) or None, agent=anchor and anchor.name)
+
+
+def _anchored(mason: FrontMason, text: str, name: str | None) -> tuple[Agent | None, str]:
+    agents = Agents(mason)
+    name = agents.attached() if name is None else name
+    agent = None if name is None else agents.usable(name)
+    if not is_vanilla(command_of(text)):
+        return None, text  # a plugin's cannot follow `execute`
+    label, space, rest = text.partition(" ")
+    text = label.lower().removeprefix("minecraft:") + space + rest
+    if agent is None:
+        return None, text
+    x, y, z = agent.position
+    pose = f"positioned {x} {y} {z} rotated {agent.yaw} {agent.pitch}"
+    return agent, f"execute in {agent.dimension} {pose} run {text}"
+
+
+def _use_leave(mason: FrontMason, request: Request) -> None:
+    if mason.runtime.journal.paused:
+        raise RefusedError(
+            "Writing is paused on this server.", "Only commands that look run until it resumes."
+        )
+    if not Asking(mason).take(request):
+        raise RefusedError("The approval has just been used or has ended.", "Repeat the call to ask again.")
+    Team(mason).feed.publish("command", command=request.summary, by=mason.requester)

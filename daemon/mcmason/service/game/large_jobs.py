@@ -1,0 +1,104 @@
+"""Measuring a client's job before it is queued, to tell whether a person must approve it."""
+
+import numpy as np
+
+from mcmason.blocks import NEWEST_LISTED_VERSION
+from mcmason.errors import RefusedError
+from mcmason.jobs.builds import Revision
+from mcmason.jobs.journal import Journal
+from mcmason.jobs.orders import Order
+from mcmason.jobs.queue import Job
+from mcmason.jobs.tiles import Tile, merged
+from mcmason.plan import compare
+from mcmason.service.game.requests import Request
+from mcmason.volume import Volume
+
+_DECISIVE = {"kind", "scope", "plan", "move", "force", "drop_data", "clear_drops", "skip_unknown"}
+
+
+class UnapprovedError(Exception):
+    """Ends the transaction that would have added the job. It never reaches a front."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+def request_for(order: Order, journal: Journal, largest_free: int) -> Request | None:
+    """None if the job is small enough. Call once what the order refers to is stored."""
+    if order.dry_run:
+        return None
+    if order.kind in ("undo", "redo"):
+        cells, what, facts = _reverting(order, journal)
+    else:
+        cells, what, facts = _building(order, journal)
+    if cells <= largest_free:
+        return None
+    forced = ", overwriting other people's work" if order.force else ""
+    summary = f"{order.kind} {what}: up to {cells:,} blocks{forced}"
+    return Request("job", "build", summary, f"{order.model_dump_json(include=_DECISIVE)} {facts!r}")
+
+
+def _building(order: Order, journal: Journal) -> tuple[int, str, object]:
+    name = order.build or ""
+    head = journal.builds.head(name)
+    new = journal.builds.revision(order.revision) if order.revision else None
+    if order.plan:
+        cells = journal.jobs.result(order.plan).changed
+    elif new and head and not order.force:
+        cells = _differing(journal, head, new)
+    else:
+        cells = sum(_count(journal, digest) for each in (head, new) if each for digest in each.tiles.values())
+        cells = cells or sum(tile.box.cell_count for tile in journal.builds.holdings(name))
+    shown = new or head
+    where = (
+        f" in {shown.details.box} of {shown.details.dimension.removeprefix('minecraft:')}" if shown else ""
+    )
+    # Not the name of a new build, nor its source's: `replace` and `patch` number those afresh on each call.
+    facts = (head and head.id, new and sorted(new.tiles.items()), None if new else name)
+    return cells, f"{name[:60]!r}{where}", facts
+
+
+def _reverting(order: Order, journal: Journal) -> tuple[int, str, object]:
+    roots = _possible_roots(order, journal)
+    cells = max((journal.jobs.result(each.id).changed for each in roots), default=0)
+    if order.scope:
+        cells = min(cells, _count(journal, order.scope))
+    what = " or ".join(f"job {each.id}, on {(each.build or '')[:60]!r}" for each in roots)
+    return cells, what, (order.job, [each.id for each in roots])
+
+
+def _possible_roots(order: Order, journal: Journal) -> list[Job]:
+    """The writer settles which job is meant only when this one's turn comes."""
+    jobs, unfinished = journal.jobs, journal.jobs.pending()
+    if order.job is not None:
+        found = [jobs.get(order.job)]
+    else:
+        last = jobs.latest_run(2**62) if order.force else None
+        again = last if last and last.root and last.state == "conflicts" else None
+        found = [each for each in (jobs.latest_root(undone=order.kind == "redo"), again) if each]
+    if any(order.job in (None, each.id) for each in unfinished):
+        raise RefusedError(
+            f"Job {unfinished[-1].id} has not ended, so the size of this {order.kind} is not known.",
+            "Wait for it with `job`, or name a job that has ended.",
+        )
+    return [jobs.get(root) for root in sorted({each.root or each.id for each in found})]
+
+
+def _differing(journal: Journal, head: Revision, new: Revision) -> int:
+    """A new revision sends only what has changed."""
+    cells = 0
+    for tile in merged([*head.tiles, *new.tiles]):
+        old, wanted = (_part(journal, each, tile) for each in (head, new))
+        cells += int(np.count_nonzero(compare(wanted, old).inexact | (old.is_set & ~wanted.is_set)))
+    return cells
+
+
+def _part(journal: Journal, revision: Revision, tile: Tile) -> Volume:
+    digest = next((digest for each, digest in revision.tiles.items() if each.key == tile.key), None)
+    if digest is None:
+        return Volume.unset(tile.box, NEWEST_LISTED_VERSION)
+    return journal.blobs.get(digest)[0].within(tile.box)
+
+
+def _count(journal: Journal, digest: str) -> int:
+    return int(np.count_nonzero(journal.blobs.get(digest)[0].cells))

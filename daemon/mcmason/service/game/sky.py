@@ -1,0 +1,74 @@
+"""The overworld's time and weather."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from mcmason.nbt import NbtError, loads
+from mcmason.nbt.inflate import inflate
+from mcmason.plan.items import dig
+from mcmason.server import Session
+from mcmason.server.session import sole_number
+
+Weather = Literal["clear", "rain", "thunder"]
+
+_INLINE_PREDICATES, _WORLD_CLOCKS = 3837, 4786
+_MOST_BYTES = 64 << 20
+_WEATHER_FILES = (("data/minecraft/weather.dat", "data"), ("level.dat", "Data"))
+
+
+class Sky(BaseModel):
+    day: int
+    time_of_day: int
+    """In ticks: 0 is sunrise, 6000 noon, 13000 nightfall and 18000 midnight."""
+    clock: str
+    weather: Weather | None
+    weather_as_saved: bool
+    """Before 1.20.5 no command tells the weather, so it is that of the last save."""
+
+
+def sky(session: Session, world: Path) -> Sky:
+    has_clocks = session.dialect.data_version >= _WORLD_CLOCKS
+    ticks, day = (
+        session.ask(
+            lambda reply: sole_number(r"(?:time is|is at|has passed) (\d+)", reply), f"time query {each}"
+        )
+        for each in (("day", "day repetition") if has_clocks else ("daytime", "day"))
+    )
+    hours, minutes = divmod((ticks + 6000) % 24_000 * 60 // 1000, 60)
+    live = _live_weather(session)
+    return Sky(
+        day=day,
+        time_of_day=ticks,
+        clock=f"{hours:02}:{minutes:02}",
+        weather=live or _saved_weather(world),
+        weather_as_saved=live is None,
+    )
+
+
+def _live_weather(session: Session) -> Weather | None:
+    if session.dialect.data_version < _INLINE_PREDICATES:
+        return None
+    found = []
+    for key in ("raining", "thundering"):
+        reply = session.run(condition=f'if predicate {{condition:"minecraft:weather_check",{key}:true}}')
+        if len(outcomes := re.findall("Test (passed|failed)", reply)) != 1:
+            return None
+        found.append(outcomes == ["passed"])
+    return _weather(*found)
+
+
+def _saved_weather(world: Path) -> Weather | None:
+    for name, key in _WEATHER_FILES:
+        with suppress(OSError, NbtError):
+            data = loads(inflate((world / name).read_bytes(), _MOST_BYTES)).get(key)
+            if dig(data, "raining") is not None:
+                return _weather(bool(dig(data, "raining")), bool(dig(data, "thundering")))
+    return None
+
+
+def _weather(raining: bool, thundering: bool) -> Weather:
+    return "thunder" if raining and thundering else "rain" if raining else "clear"
