@@ -8,7 +8,7 @@ never approve without an id.
 import sqlite3
 import time
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -37,6 +37,9 @@ class Approval(BaseModel):
     state: Literal["pending", "approved", "denied"]
     decided_by: str | None = None
 
+    def as_event(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"kind"})  # an event has a kind of its own
+
 
 class Grant(BaseModel):
     holder: str
@@ -46,7 +49,7 @@ class Grant(BaseModel):
 
 
 class Approvals:
-    """The feed gets an `approval` event, with an `Approval`'s fields, for each request and each decision."""
+    """The feed gets an `approval` event for each request and each decision."""
 
     def __init__(self, mason: FrontMason) -> None:
         self._mason, self._db = mason, mason.runtime.journal.database
@@ -108,7 +111,7 @@ class Approvals:
                 "It may have been decided or have expired. `mcmason approvals` lists the open ones.",
             )
         decided = Approval.model_validate(dict(row))
-        Team(self._mason).feed.publish("approval", **decided.model_dump(mode="json"))
+        Team(self._mason).feed.publish("approval", **decided.as_event())
         return decided
 
     def _grant(self, holder: str, level: str, minutes: float | None) -> None:

@@ -76,7 +76,7 @@ class Asking:
                 *(request.kind, request.level, request.summary, request.subject),
             )[0]
             opened = Approval.model_validate(dict(row))
-            Team(self._mason).feed.publish("approval", **opened.model_dump(mode="json"))
+            Team(self._mason).feed.publish("approval", **opened.as_event())
 
     def _is_granted(self, level: Level) -> bool:
         sql = "SELECT level FROM grants WHERE holder = ? AND expires_at > ?"

@@ -77,7 +77,7 @@ def steps_of(execute: Command) -> list[str] | None:
             return None
         steps.append(step)
         del words[:length]
-    return steps if steps or words else None
+    return None if words == ["run"] or not (steps or words) else steps
 
 
 def _begins(words: Sequence[str], pattern: Sequence[str]) -> bool:

@@ -5,10 +5,11 @@ import numpy as np
 from mcmason.blocks import NEWEST_LISTED_VERSION
 from mcmason.errors import RefusedError
 from mcmason.jobs.builds import Revision
+from mcmason.jobs.holdings import Holding
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.orders import Order
 from mcmason.jobs.queue import Job
-from mcmason.jobs.tiles import Tile, merged
+from mcmason.jobs.tiles import merged
 from mcmason.plan import compare
 from mcmason.service.game.requests import Request
 from mcmason.volume import Volume
@@ -45,7 +46,7 @@ def _building(order: Order, journal: Journal) -> tuple[int, str, object]:
     if order.plan:
         cells = journal.jobs.result(order.plan).changed
     elif new and head and not order.force:
-        cells = _differing(journal, head, new)
+        cells = _differing(journal, new)
     else:
         cells = sum(_count(journal, digest) for each in (head, new) if each for digest in each.tiles.values())
         cells = cells or sum(tile.box.cell_count for tile in journal.builds.holdings(name))
@@ -84,20 +85,16 @@ def _possible_roots(order: Order, journal: Journal) -> list[Job]:
     return [jobs.get(root) for root in sorted({each.root or each.id for each in found})]
 
 
-def _differing(journal: Journal, head: Revision, new: Revision) -> int:
-    """A new revision sends only what has changed."""
-    cells = 0
-    for tile in merged([*head.tiles, *new.tiles]):
-        old, wanted = (_part(journal, each, tile) for each in (head, new))
-        cells += int(np.count_nonzero(compare(wanted, old).inexact | (old.is_set & ~wanted.is_set)))
+def _differing(journal: Journal, new: Revision) -> int:
+    """From what the build has left in the world, which after a stopped job is not what its revision says."""
+    version = (journal.note("server") or {}).get("data_version", NEWEST_LISTED_VERSION)
+    parts, cells = {tile.key: digest for tile, digest in new.tiles.items()}, 0
+    for key, box in merged([*new.tiles, *journal.builds.holdings(new.build)]):
+        left = Holding.load(journal.blobs, journal.builds.holding(new.build, key), box, version).left
+        wanted = journal.blobs.get(parts[key], version)[0] if key in parts else Volume.unset(box, version)
+        wanted, left = wanted.within(box), left.within(box)
+        cells += int(np.count_nonzero(compare(wanted, left).changed | (left.is_set & ~wanted.is_set)))
     return cells
-
-
-def _part(journal: Journal, revision: Revision, tile: Tile) -> Volume:
-    digest = next((digest for each, digest in revision.tiles.items() if each.key == tile.key), None)
-    if digest is None:
-        return Volume.unset(tile.box, NEWEST_LISTED_VERSION)
-    return journal.blobs.get(digest)[0].within(tile.box)
 
 
 def _count(journal: Journal, digest: str) -> int:
