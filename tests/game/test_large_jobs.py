@@ -99,12 +99,9 @@ async def test_an_undo_behind_an_unfinished_job_must_wait_for_it(connect, mason)
         assert "Job 1 has not ended" in await complaint(client, "undo")
 
 
-async def test_a_stopped_job_is_not_finished_without_asking(connect, mason, cli):
-    def stop(progress):
-        if progress.step == "placing":
-            mason.cancel(progress.job)
-
-    assert mason.build(HUT, AT, progress=stop).state == "cancelled"
+async def test_a_stopped_job_is_not_finished_without_asking(connect, mason, sandbox, cli):
+    sandbox.before_command = lambda command: command.startswith("fill ") and mason.cancel(1)
+    assert mason.build(HUT, AT, placer="fill").state == "cancelled"
     assert [each["name"] for each in result(cli, "status")["builds"]] == ["hut"]
     async with connect(job_seconds=0, approval_cells=10) as client:
         assert "needs_approval" in await complaint(client, "build", source=HUT, at=AT)
