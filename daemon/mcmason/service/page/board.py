@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,9 @@ class Board:
 
         def changes() -> dict[str, bytes]:
             nonlocal seen, due
-            now, problem, cursor = {}, None, team.feed.cursor()
+            now, problem, cursor = {}, None, seen
+            with suppress(MasonError):  # the sections meet it too, and report it
+                cursor = team.feed.cursor()
             is_due = cursor != seen or time.monotonic() >= due
             for name, section in (quick | slow if is_due else quick).items():
                 try:

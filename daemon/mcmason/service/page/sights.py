@@ -22,7 +22,7 @@ from mcmason.service.placement import Placement
 from mcmason.service.sources import DRAFT
 from mcmason.volume import Box, Volume, shifted
 
-_LAND_BESIDE, _LAND_BELOW, _LAND_ABOVE = 10, 6, 4
+_LAND_BESIDE = 10
 
 
 class Sight(Table):
@@ -59,7 +59,7 @@ class Sights:
         return self._finder.find(source, flush=False)
 
     def stamp(self, sight: Sight) -> str:
-        """Cheap text that changes when the sight may have. A placed source stays as it was planned."""
+        """Cheap text that changes when the sight may have."""
         journal, (kind, _, name) = self._runtime.journal, sight.source.partition(":")
         try:
             if kind == "draft":
@@ -115,8 +115,9 @@ class Sights:
         """Have the server save the part of the world that a sight shows."""
         found = self.find(sight.source)
         if sight.placement:
-            found = self._placed(found, sight.placement)
-            self._finder.world_box(sight.placement.dimension, _land_around(found.volume.box), True)
+            # Chunks are saved whole, and the land that is shown may reach below the world.
+            box = _land_around(self._placed(found, sight.placement).volume.box, below=0, above=0)
+            self._finder.world_box(sight.placement.dimension, box, True)
         elif found.format == "build" and found.dimension:
             self._runtime.freshen(tiles_of(found.dimension, found.volume.box))
         elif found.dimension:
@@ -150,8 +151,8 @@ class Sights:
         return self._runtime.server.world().saved_at(dimension, box)
 
 
-def _land_around(box: Box) -> Box:
+def _land_around(box: Box, below: int = 6, above: int = 4) -> Box:
     return Box(
-        shifted(box.low, (-_LAND_BESIDE, -_LAND_BELOW, -_LAND_BESIDE)),
-        shifted(box.high, (_LAND_BESIDE, _LAND_ABOVE, _LAND_BESIDE)),
+        shifted(box.low, (-_LAND_BESIDE, -below, -_LAND_BESIDE)),
+        shifted(box.high, (_LAND_BESIDE, above, _LAND_BESIDE)),
     )

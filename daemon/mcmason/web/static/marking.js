@@ -2,7 +2,7 @@
 
 import { button, byId, fill, text } from "./dom.js";
 import { state, update } from "./state.js";
-import { bare, counted, operation, span } from "./words.js";
+import { block, counted, operation, span } from "./words.js";
 
 /** A touch screen has no Shift, so a button says that the next tap spans. */
 let isSpanning = false;
@@ -17,14 +17,14 @@ export const between = (...corners) => ({
   high: [0, 1, 2].map((axis) => Math.max(...corners.map((corner) => corner[axis]))),
 });
 
-export function mark(block, spanning) {
+export function mark(picked, spanning) {
   const first = (spanning || isSpanning) && state.mark;
-  if (!block) return first || clearMark();
+  if (!picked) return first || clearMark();
   isSpanning = false;
   const { revision, legend, colouring, signs } = state.scene;
-  if (first) return update({ mark: { ...between(first.low, first.high, block.low, block.high), revision } });
-  const meaning = colouring !== "block" && legend.find((entry) => entry.label === block.label)?.name;
-  update({ mark: { low: block.low, high: block.high, revision, state: block.state, meaning, sign: signs[block.low] } });
+  if (first) return update({ mark: { ...between(first.low, first.high, picked.low, picked.high), revision } });
+  const meaning = colouring !== "block" && legend.find((entry) => entry.label === picked.label)?.name;
+  update({ mark: { low: picked.low, high: picked.high, revision, state: picked.state, meaning, sign: signs[picked.low] } });
 }
 
 export function showMark({ mark: marked, scene }) {
@@ -40,7 +40,7 @@ export function showMark({ mark: marked, scene }) {
   const moveHere = () => dispatchEvent(new CustomEvent("place", { detail: [marked.low[0], marked.high[1] + 1, marked.low[2]] }));
   fill(
     card,
-    text("strong", marked.state ? bare(marked.state).replaceAll(",", ", ") : counted(cells, "cell")),
+    text("strong", marked.state ? block(marked.state) : counted(cells, "cell")),
     text("p", span(marked), marked.meaning && ` · ${operation(marked.meaning)}`),
     marked.sign && text("blockquote", marked.sign),
     text("div.actions", spanner, scene.sight.placement && button(".writes", "Move here", "move", moveHere), button(".writes", "Write a note", "write", write)),

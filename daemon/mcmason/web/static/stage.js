@@ -4,7 +4,7 @@ import { post, request } from "./api.js";
 import { attempt, byId, complain, fill, problem, text } from "./dom.js";
 import { showLegend } from "./legend.js";
 import { clearMark, mark, showMark } from "./marking.js";
-import { state, update, watch } from "./state.js";
+import { look, state, update, watch } from "./state.js";
 import { Scene } from "./viewer/scene.js";
 import { steer } from "./viewer/steering.js";
 import { Viewport } from "./viewer/viewport.js";
@@ -13,12 +13,13 @@ import { ago, number, position } from "./words.js";
 const LID_DELAY_MS = 90;
 
 const [stage, slider] = [byId("stage"), byId("layer")];
-export const viewport = new Viewport(byId("canvas"), byId("outlines"));
+const viewport = new Viewport(byId("canvas"), byId("outlines"));
 
 let [loading, lidding] = [null, new AbortController()];
 /** The world's y of the top layer shown, which outlives a revision of another height. */
 let cutAt = Infinity;
 let failure = null;
+let triedStamp = null;
 
 async function fetchScene(query, signal) {
   const response = await request("scene", { sight: JSON.stringify(state.sight), ...query }, { signal });
@@ -44,7 +45,13 @@ export async function load() {
     stage.ariaBusy = "false";
     return complain(failure); // what is on the screen is still the last that is known
   }
-  if (isNew) [cutAt] = [Infinity, clearMark()];
+  if (failure && !isNew && state.stamp === "gone" && before.dimension && !sight.placement) {
+    return look(`world:${before.box.low}..${before.box.high}@${before.dimension}`); // what an undo has left
+  }
+  if (isNew) {
+    cutAt = Infinity;
+    clearMark();
+  }
   viewport.show(scene);
   update({ scene });
   if (scene && isNew) frame();
@@ -54,7 +61,6 @@ export async function load() {
 }
 
 /** Loads come one after another, so a world that keeps changing is still shown now and then. */
-let triedStamp = null;
 function catchUp() {
   const { stamp, scene } = state;
   if (loading || typeof stamp !== "string" || stamp === scene?.stamp || stamp === triedStamp) return;
@@ -131,8 +137,8 @@ slider.oninput = () => {
 function outline({ scene, mark: marked, notes }) {
   if (!scene) return;
   const { source, placement } = scene.sight;
-  const isHere = (note) =>
-    scene.dimension ? note.dimension === scene.dimension : !note.dimension && [note.subject, note.source].some((each) => each && [source.replace(/@\d+$/, ""), source.replace(/^upload:\w+\//, "upload:")].includes(each));
+  const name = source.replace(/^(draft:.*)@\d+$/, "$1").replace(/^upload:\w+\//, "upload:");
+  const isHere = (note) => note.dimension === scene.dimension && (scene.dimension || (note.subject ?? note.source) === name);
   const isNear = ({ low, high }) => low.every((start, axis) => start <= scene.box.high[axis] && high[axis] >= scene.box.low[axis]);
   const pins = (notes?.open ?? []).filter((note) => isHere(note) && isNear(note));
   viewport.outline([

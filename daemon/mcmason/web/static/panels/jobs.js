@@ -3,14 +3,14 @@
 import { post } from "../api.js";
 import { button, make, problem, showDialog, text } from "../dom.js";
 import { update } from "../state.js";
-import { ago, bare, counted, duration, fileName, number, position } from "../words.js";
+import { ago, block, counted, duration, fileName, number, position } from "../words.js";
 
 const TONES = { verified: ".good", conflicts: ".warn", failed: ".bad", refused: ".bad", running: ".busy" };
 const VERBS = { build: "Build", reset: "Reset", remove: "Remove", undo: "Undo", redo: "Redo" };
 
 export function cellTable({ count, first }, expectedAs) {
   const rows = first.map(({ at, expected, found }) =>
-    text("tr", text("td.where", position(at)), text("td", bare(expected)), text("td", found === expected ? "other contents" : bare(found))),
+    text("tr", text("td.where", position(at)), text("td", block(expected)), text("td", found === expected ? "other contents" : block(found))),
   );
   return make(
     "div.cells",

@@ -54,7 +54,7 @@ onSubmit(form, async ({ x, y, z, rotate, mirror, dimension, build, air, entities
   if (JSON.stringify(sight) === JSON.stringify(state.sight)) load();
   else update({ sight });
   const { job } = await post("plans", { source, placement, name: build.value.trim() || null, move: move.checked });
-  update({ placing: { job, source } });
+  update({ placing: { job } });
 });
 
 // What is built must be what was previewed.
@@ -66,7 +66,11 @@ addEventListener("place", ({ detail }) => {
   form.requestSubmit();
 });
 
+let shownScene = null;
 watch(["scene"], ({ scene }) => {
+  const isRevised = scene && scene.sight.source === shownScene?.sight.source && scene.stamp !== shownScene.stamp;
+  if (isRevised && !state.placing?.isApplied) update({ placing: null });
+  shownScene = scene;
   form.hidden = !scene;
   byId("place-help").hidden = Boolean(scene);
   form.elements.build.placeholder = scene?.name ?? "";
@@ -79,9 +83,9 @@ watch(["sight"], ({ sight }) => {
   if (!sight.placement) update({ placing: null });
 });
 
-async function build({ job, source }) {
+async function build({ job }) {
   const applied = await post(`jobs/${job}/apply`);
-  update({ placing: { job: applied.job, source }, tab: "activity" });
+  update({ placing: { job: applied.job, isApplied: true }, tab: "activity" });
 }
 
 watch(["placing", "queue", "history"], ({ placing, queue = [], history }) => {
