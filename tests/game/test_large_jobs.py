@@ -1,5 +1,7 @@
 """A client's job over the set size waits for a person."""
 
+import time
+
 import anyio
 import pytest
 
@@ -100,7 +102,12 @@ async def test_an_undo_behind_an_unfinished_job_must_wait_for_it(connect, mason)
 
 
 async def test_a_stopped_job_is_not_finished_without_asking(connect, mason, sandbox, cli):
-    sandbox.before_command = lambda command: command.startswith("fill ") and mason.cancel(1)
+    def stop(command):
+        if command.startswith("fill "):
+            mason.cancel(1)
+            time.sleep(0.5)  # a job looks for that only now and then
+
+    sandbox.before_command = stop
     assert mason.build(HUT, AT, placer="fill").state == "cancelled"
     assert [each["name"] for each in result(cli, "status")["builds"]] == ["hut"]
     async with connect(job_seconds=0, approval_cells=10) as client:
