@@ -8,6 +8,7 @@ import pytest
 from mcmason.service.front import FrontMason
 from mcmason.service.game.approvals import Approvals
 from tests.game.owner import decide, result
+from tests.making import once
 from tests.mcp.calls import answer, complaint
 from tests.service.designs import HUT, roof
 
@@ -102,12 +103,11 @@ async def test_an_undo_behind_an_unfinished_job_must_wait_for_it(connect, mason)
 
 
 async def test_a_stopped_job_is_not_finished_without_asking(connect, mason, sandbox, cli):
-    def stop(command):
-        if command.startswith("fill "):
-            mason.cancel(1)
-            time.sleep(0.5)  # a job looks for that only now and then
+    def stop():
+        mason.cancel(1)
+        time.sleep(0.1)  # longer than the writer goes without looking
 
-    sandbox.before_command = stop
+    once(sandbox, "fill ", stop)
     assert mason.build(HUT, AT, placer="fill").state == "cancelled"
     assert [each["name"] for each in result(cli, "status")["builds"]] == ["hut"]
     async with connect(job_seconds=0, approval_cells=10) as client:
