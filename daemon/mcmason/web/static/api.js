@@ -21,28 +21,36 @@ export function takeToken() {
 
 export async function request(path, query = {}, options = {}) {
   const headers = { Authorization: `Bearer ${encodeURIComponent(localStorage.getItem("token") ?? "")}` };
-  const response = await fetch(`api/${path}?${new URLSearchParams(query)}`, { ...options, headers }).catch((error) => {
-    if (error.name === "AbortError") throw error;
-    throw new Refusal({ message: "mcmason cannot be reached.", hint: "Check that it is still running." });
-  });
+  const response = await fetch(`api/${path}?${new URLSearchParams(query)}`, { ...options, headers }).catch(
+    (error) => {
+      if (error.name === "AbortError") throw error;
+      throw new Refusal({ message: "mcmason cannot be reached.", hint: "Check that it is still running." });
+    },
+  );
   if (response.ok) return response;
-  const answer = await response.json().catch(() => ({ error: { message: `mcmason answered ${response.status}.` } }));
+  const answer = await response
+    .json()
+    .catch(() => ({ error: { message: `mcmason answered ${response.status}.` } }));
   throw new Refusal(answer.error, response.status);
 }
 
 const result = async (response) => (await (await response).json()).result;
 
 export const get = (path, query) => result(request(path, query));
-export const post = (path, value = {}) => result(request(path, {}, { method: "POST", body: JSON.stringify(value) }));
-export const upload = (file) => result(request("uploads", { name: file.name }, { method: "POST", body: file }));
+export const post = (path, value = {}) =>
+  result(request(path, {}, { method: "POST", body: JSON.stringify(value) }));
+export const upload = (file) =>
+  result(request("uploads", { name: file.name }, { method: "POST", body: file }));
 
 /** Server-sent events, until the signal ends them. They are read by hand, as EventSource cannot send a header. */
 export async function follow(query, signal, onEvents, onLost) {
   while (!signal.aborted) {
     let cause = null;
     try {
-      const reader = (await request("events", query, { signal })).body.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = "", part; !(part = await reader.read()).done; ) {
+      const reader = (await request("events", query, { signal })).body
+        .pipeThrough(new TextDecoderStream())
+        .getReader();
+      for (let rest = "", part; !(part = await reader.read()).done;) {
         const events = (rest + part.value).split("\n\n");
         rest = events.pop();
         const named = events.map((each) => each.match(/^event: (\w+)\ndata: (.*)$/s)).filter(Boolean);

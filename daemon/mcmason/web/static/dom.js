@@ -30,7 +30,8 @@ export function fill(parent, ...children) {
   }
 }
 
-export const problem = ({ message, hint }) => text("p.problem", text("strong", message), hint && text("span", hint));
+export const problem = ({ message, hint }) =>
+  text("p.problem", text("strong", message), hint && text("span", hint));
 
 export function complain(error) {
   const toast = problem(error);
@@ -54,7 +55,11 @@ export async function attempt(control, action) {
 
 /** `key` names it among its neighbours, for `fill`. */
 export function button(classes, label, key, action) {
-  const made = make(`button${classes}`, { type: "button", "data-key": key, onclick: () => attempt(made, action) }, label);
+  const made = make(
+    `button${classes}`,
+    { type: "button", "data-key": key, onclick: () => attempt(made, action) },
+    label,
+  );
   return made;
 }
 

@@ -22,8 +22,24 @@ export function showLegend(scene, spotlight) {
       chosen = chosen === name ? null : name;
       showLegend(scene, spotlight);
     };
-    const properties = { type: "button", "data-key": name, title: name, ariaPressed: name === chosen, disabled: !count, onclick };
-    return text("li", make("button", properties, swatch, text("span.name", NAMING[scene.colouring](name)), text("span.amount", number(count))));
+    const properties = {
+      type: "button",
+      "data-key": name,
+      title: name,
+      ariaPressed: name === chosen,
+      disabled: !count,
+      onclick,
+    };
+    return text(
+      "li",
+      make(
+        "button",
+        properties,
+        swatch,
+        text("span.name", NAMING[scene.colouring](name)),
+        text("span.amount", number(count)),
+      ),
+    );
   });
   fill(byId("legend-rows"), rows);
 }

@@ -39,12 +39,19 @@ watch(["sight"], ({ sight: { source, colour } }) => {
 
 watch(["server", "lost", "queue"], ({ server, lost, queue }) => {
   document.body.classList.toggle("writable", server?.read_only === false);
-  if (lost) return fill(byId("server"), text("span.chip.bad", lost.message ? "No access" : "Disconnected, trying again"));
+  if (lost)
+    return fill(
+      byId("server"),
+      text("span.chip.bad", lost.message ? "No access" : "Disconnected, trying again"),
+    );
   if (!server) return;
   fill(
     byId("server"),
     text("span.game", text("strong", server.name), [server.flavor, server.game].filter(Boolean).join(" ")),
-    text(server.daemon_running ? "span.chip.good" : "span.chip", server.daemon_running ? "Daemon running" : "No daemon"),
+    text(
+      server.daemon_running ? "span.chip.good" : "span.chip",
+      server.daemon_running ? "Daemon running" : "No daemon",
+    ),
     queue?.some((job) => job.error) && text("span.chip.bad", "Waiting for the server"),
     server.paused && text("span.chip.warn", "Writing is paused"),
     server.read_only && text("span.chip.warn", "Read-only"),

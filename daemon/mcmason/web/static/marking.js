@@ -22,9 +22,19 @@ export function mark(picked, spanning) {
   if (!picked) return first || clearMark();
   isSpanning = false;
   const { revision, legend, colouring, signs } = state.scene;
-  if (first) return update({ mark: { ...between(first.low, first.high, picked.low, picked.high), revision } });
+  if (first)
+    return update({ mark: { ...between(first.low, first.high, picked.low, picked.high), revision } });
   const meaning = colouring !== "block" && legend.find((entry) => entry.label === picked.label)?.name;
-  update({ mark: { low: picked.low, high: picked.high, revision, state: picked.state, meaning, sign: signs[picked.low] } });
+  update({
+    mark: {
+      low: picked.low,
+      high: picked.high,
+      revision,
+      state: picked.state,
+      meaning,
+      sign: signs[picked.low],
+    },
+  });
 }
 
 export function showMark({ mark: marked, scene }) {
@@ -37,12 +47,18 @@ export function showMark({ mark: marked, scene }) {
     update({ tab: "notes" });
     byId("note-form").elements.text.focus();
   };
-  const moveHere = () => dispatchEvent(new CustomEvent("place", { detail: [marked.low[0], marked.high[1] + 1, marked.low[2]] }));
+  const moveHere = () =>
+    dispatchEvent(new CustomEvent("place", { detail: [marked.low[0], marked.high[1] + 1, marked.low[2]] }));
   fill(
     card,
     text("strong", marked.state ? block(marked.state) : counted(cells, "cell")),
     text("p", span(marked), marked.meaning && ` · ${operation(marked.meaning)}`),
     marked.sign && text("blockquote", marked.sign),
-    text("div.actions", spanner, scene.sight.placement && button(".writes", "Move here", "move", moveHere), button(".writes", "Write a note", "write", write)),
+    text(
+      "div.actions",
+      spanner,
+      scene.sight.placement && button(".writes", "Move here", "move", moveHere),
+      button(".writes", "Write a note", "write", write),
+    ),
   );
 }

@@ -26,7 +26,8 @@ async function fetchScene(query, signal) {
   return new Scene(await response.arrayBuffer());
 }
 
-const subject = ({ source, placement }) => `${source.replace(/^world:/, "build:")} ${placement?.at} ${placement?.dimension}`;
+const subject = ({ source, placement }) =>
+  `${source.replace(/^world:/, "build:")} ${placement?.at} ${placement?.dimension}`;
 
 export async function load() {
   loading?.abort();
@@ -45,7 +46,7 @@ export async function load() {
     stage.ariaBusy = "false";
     return complain(failure); // what is on the screen is still the last that is known
   }
-  if (failure && !isNew && state.stamp === "gone" && before.dimension && !sight.placement) {
+  if (failure && !isNew && before.revision && before.dimension && !sight.placement) {
     return look(`world:${before.box.low}..${before.box.high}@${before.dimension}`); // what an undo has left
   }
   if (isNew) {
@@ -76,12 +77,19 @@ function frame() {
 function showBlank() {
   const { scene, lost, sight, server } = state;
   const isEmpty = scene && !scene.faces.length;
-  const invitation = server?.read_only ? "Choose a build, draft or file." : "Drop a schematic here, or choose a build, draft or file.";
+  const invitation = server?.read_only
+    ? "Choose a build, draft or file."
+    : "Drop a schematic here, or choose a build, draft or file.";
   const why =
     (lost?.message && problem(lost)) ||
     (failure && !scene && problem(failure)) ||
-    (scene && !viewport.works && problem({ message: "This browser has no WebGL 2.", hint: "All but the 3D view works." })) ||
-    (isEmpty && [text("h2", "Nothing here but air"), text("p", "Or the server has not saved this part of the world yet.")]) ||
+    (scene &&
+      !viewport.works &&
+      problem({ message: "This browser has no WebGL 2.", hint: "All but the 3D view works." })) ||
+    (isEmpty && [
+      text("h2", "Nothing here but air"),
+      text("p", "Or the server has not saved this part of the world yet."),
+    ]) ||
     (!sight && [text("h2", "Nothing to show yet"), text("p", invitation)]);
   fill(byId("blank-text"), why);
   byId("blank").hidden = !why;
@@ -92,7 +100,10 @@ function showHeading({ scene }) {
   if (!scene) return;
   const { sight, box, revision, scale, colouring, colourings, saved_at: savedAt } = scene;
   const name = sight.source.replace(/^(upload:\w+\/|\w+:)/, "");
-  const kind = sight.placement ? "Plan" : ({ build: "Build", draft: "Draft", world: "World", selection: "World" }[sight.source.split(":")[0]] ?? "File");
+  const kind = sight.placement
+    ? "Plan"
+    : ({ build: "Build", draft: "Draft", world: "World", selection: "World" }[sight.source.split(":")[0]] ??
+      "File");
   document.title = `${name} · mcmason`;
   byId("title").textContent = name;
   const facts = [
@@ -102,9 +113,15 @@ function showHeading({ scene }) {
     savedAt && ["world saved ", ago(savedAt * 1000)],
     scale > 1 && `shown ${scale} times coarser`,
   ];
-  fill(byId("facts"), facts.filter(Boolean).map((fact) => text("span", fact)));
+  fill(
+    byId("facts"),
+    facts.filter(Boolean).map((fact) => text("span", fact)),
+  );
   for (const choice of byId("colour").elements) {
-    Object.assign(choice, { checked: choice.value === colouring, disabled: !colourings.includes(choice.value) });
+    Object.assign(choice, {
+      checked: choice.value === colouring,
+      disabled: !colourings.includes(choice.value),
+    });
   }
   byId("save").hidden = !scene.dimension;
   slider.max = scene.size[1] - 1;
@@ -138,8 +155,10 @@ function outline({ scene, mark: marked, notes }) {
   if (!scene) return;
   const { source, placement } = scene.sight;
   const name = source.replace(/^(draft:.*)@\d+$/, "$1").replace(/^upload:\w+\//, "upload:");
-  const isHere = (note) => note.dimension === scene.dimension && (scene.dimension || (note.subject ?? note.source) === name);
-  const isNear = ({ low, high }) => low.every((start, axis) => start <= scene.box.high[axis] && high[axis] >= scene.box.low[axis]);
+  const isHere = (note) =>
+    note.dimension === scene.dimension && (scene.dimension || (note.subject ?? note.source) === name);
+  const isNear = ({ low, high }) =>
+    low.every((start, axis) => start <= scene.box.high[axis] && high[axis] >= scene.box.low[axis]);
   const pins = (notes?.open ?? []).filter((note) => isHere(note) && isNear(note));
   viewport.outline([
     ...(placement ? [{ ...scene.box, kind: "planned" }] : []),

@@ -30,4 +30,5 @@ export function update(changes) {
   }
 }
 
-export const look = (source, colour = "block", placement = null) => update({ sight: { source, colour, placement } });
+export const look = (source, colour = "block", placement = null) =>
+  update({ sight: { source, colour, placement } });

@@ -6,14 +6,24 @@ export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const spoken = (name) => name.replace(/^minecraft:/, "").replaceAll("_", " ");
 export const position = (at) => at.join(", ");
-export const span = ({ low, high }) => (`${low}` === `${high}` ? position(low) : `${position(low)} to ${position(high)}`);
+export const span = ({ low, high }) =>
+  `${low}` === `${high}` ? position(low) : `${position(low)} to ${position(high)}`;
 export const operation = (description) => description.replace(/^operation (\d+) \((.*)\)$/s, "$1 · $2");
-export const fileName = (source) => source.replace(/^(upload|file):/, "").split(/[\\/]/).pop();
+export const fileName = (source) =>
+  source
+    .replace(/^(upload|file):/, "")
+    .split(/[\\/]/)
+    .pop();
 
 /** A block's name, with its properties in small print. */
 export function block(state) {
   const [name, properties] = state.replace(/\]$/, "").split("[");
-  return make("span.block", {}, spoken(name), properties && make("small", {}, properties.replaceAll(",", ", ")));
+  return make(
+    "span.block",
+    {},
+    spoken(name),
+    properties && make("small", {}, properties.replaceAll(",", ", ")),
+  );
 }
 
 export function duration(seconds) {

@@ -18,7 +18,8 @@ watch(["queue"], ({ queue }) => {
     old.prepend(...[...fresh.children].slice(0, -1));
     return old;
   });
-  const isSame = shown.length === cards.size && [...cards.values()].every((card, index) => card === shown[index]);
+  const isSame =
+    shown.length === cards.size && [...cards.values()].every((card, index) => card === shown[index]);
   cards.clear();
   queue.forEach((job, index) => cards.set(job.job, shown[index]));
   if (!isSame) fill(byId("queue"), shown.length > 0 && [text("h3", "Queue"), text("ol.cards", shown)]);
@@ -29,7 +30,12 @@ watch(["history"], () => update({ older: null }));
 watch(["history", "older"], ({ history, older }) => {
   if (!history) return;
   const jobs = [...history.jobs, ...(older?.jobs ?? [])];
-  fill(byId("history"), jobs.length ? jobs.map((job) => jobCard(job)) : text("li.hint", "Jobs show up here, whoever asks for them."));
+  fill(
+    byId("history"),
+    jobs.length
+      ? jobs.map((job) => jobCard(job))
+      : text("li.hint", "Jobs show up here, whoever asks for them."),
+  );
   byId("older").hidden = !(older ?? history).next;
 });
 
@@ -43,18 +49,33 @@ byId("older").onclick = ({ target }) =>
 const addresses = new Map();
 
 function image({ id, caption }) {
-  if (!addresses.has(id)) addresses.set(id, request(`pictures/${id}`).then((response) => response.blob()).then(URL.createObjectURL));
+  if (!addresses.has(id))
+    addresses.set(
+      id,
+      request(`pictures/${id}`)
+        .then((response) => response.blob())
+        .then(URL.createObjectURL),
+    );
   const made = make("img", { alt: caption });
-  addresses.get(id).then((src) => (made.src = src), () => addresses.delete(id));
+  addresses.get(id).then(
+    (src) => (made.src = src),
+    () => addresses.delete(id),
+  );
   return made;
 }
 
 watch(["pictures"], ({ pictures }) => {
   for (const [id, address] of addresses) {
-    if (!pictures.some((each) => each.id === id) && addresses.delete(id)) address.then(URL.revokeObjectURL, () => {});
+    if (!pictures.some((each) => each.id === id) && addresses.delete(id))
+      address.then(URL.revokeObjectURL, () => {});
   }
   const enlarge = (picture) => () =>
-    showDialog(picture.caption, [image(picture), text("p.facts", text("span", picture.taken_by), text("span", ago(picture.created_at)))]);
-  const thumbnails = pictures.map((picture) => button("", image(picture), `picture ${picture.id}`, enlarge(picture)));
+    showDialog(picture.caption, [
+      image(picture),
+      text("p.facts", text("span", picture.taken_by), text("span", ago(picture.created_at))),
+    ]);
+  const thumbnails = pictures.map((picture) =>
+    button("", image(picture), `picture ${picture.id}`, enlarge(picture)),
+  );
   fill(byId("pictures"), pictures.length > 0 && [text("h3", "Pictures"), text("div.strip", thumbnails)]);
 });

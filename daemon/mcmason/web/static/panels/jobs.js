@@ -10,7 +10,12 @@ const VERBS = { build: "Build", reset: "Reset", remove: "Remove", undo: "Undo", 
 
 export function cellTable({ count, first }, expectedAs) {
   const rows = first.map(({ at, expected, found }) =>
-    text("tr", text("td.where", position(at)), text("td", block(expected)), text("td", found === expected ? "other contents" : block(found))),
+    text(
+      "tr",
+      text("td.where", position(at)),
+      text("td", block(expected)),
+      text("td", found === expected ? "other contents" : block(found)),
+    ),
   );
   return make(
     "div.cells",
@@ -30,7 +35,10 @@ async function askToUndo(job) {
   const body = [
     text("p", `${counted(changed, "cell")} of ${job.build} will go back to how they were.`),
     conflicts.count > 0 && [
-      text("p.warning", `${counted(conflicts.count, "cell")} ${conflicts.count === 1 ? "has" : "have"} been changed in the game since.`),
+      text(
+        "p.warning",
+        `${counted(conflicts.count, "cell")} ${conflicts.count === 1 ? "has" : "have"} been changed in the game since.`,
+      ),
       cellTable(conflicts, "Left as"),
     ],
   ];
@@ -44,33 +52,64 @@ async function askToUndo(job) {
 
 function outcome(job) {
   const facts = [
-    (job.began || job.state === "planned") && `${counted(job.changed, "cell")} ${job.dry_run ? "to change" : "changed"}`,
+    (job.began || job.state === "planned") &&
+      `${counted(job.changed, "cell")} ${job.dry_run ? "to change" : "changed"}`,
     job.finished_at && duration((new Date(job.finished_at) - new Date(job.created_at)) / 1000),
     job.began && counted(job.commands, "command"),
     job.force && "forced",
   ];
-  const lists = [["conflicts", "kept, as someone else's"], ["faults", "not as wanted"], ["damage", "harmed beside it"]];
+  const lists = [
+    ["conflicts", "kept, as someone else's"],
+    ["faults", "not as wanted"],
+    ["damage", "harmed beside it"],
+  ];
   return [
-    text("p.facts", facts.filter(Boolean).map((fact) => text("span", fact))),
-    lists.map(([kind, meaning]) => job[kind].count > 0 && fold(job, kind, `${counted(job[kind].count, "cell")} ${meaning}`, cellTable(job[kind], "Wanted"))),
-    job.warnings.length > 0 && fold(job, "warnings", counted(job.warnings.length, "warning"), job.warnings.map((each) => text("p", each))),
+    text(
+      "p.facts",
+      facts.filter(Boolean).map((fact) => text("span", fact)),
+    ),
+    lists.map(
+      ([kind, meaning]) =>
+        job[kind].count > 0 &&
+        fold(job, kind, `${counted(job[kind].count, "cell")} ${meaning}`, cellTable(job[kind], "Wanted")),
+    ),
+    job.warnings.length > 0 &&
+      fold(
+        job,
+        "warnings",
+        counted(job.warnings.length, "warning"),
+        job.warnings.map((each) => text("p", each)),
+      ),
   ];
 }
 
 const fold = (job, kind, summary, body) =>
-  make("details", { "data-key": `${kind} ${job.job}` }, make("summary", { "data-key": `${kind} ${job.job} summary` }, summary), body);
+  make(
+    "details",
+    { "data-key": `${kind} ${job.job}` },
+    make("summary", { "data-key": `${kind} ${job.job} summary` }, summary),
+    body,
+  );
 
 function underWay({ job, progress, state }) {
   const percent = Math.round((progress?.fraction ?? 0) * 100);
-  return [make("progress", { max: 100, value: percent, ariaLabel: `Job ${job}` }), text("p.facts", `${progress?.step ?? state}, ${percent}%`)];
+  return [
+    make("progress", { max: 100, value: percent, ariaLabel: `Job ${job}` }),
+    text("p.facts", `${progress?.step ?? state}, ${percent}%`),
+  ];
 }
 
 /** `actions` take the place of the usual buttons. */
 export function jobCard(job, actions) {
   const hasEnded = job.finished_at !== null;
-  const input = job.reverts ? `of job ${job.reverts}` : job.source && `${fileName(job.source)}${job.at ? ` at ${position(job.at)}` : ""}`;
+  const input = job.reverts
+    ? `of job ${job.reverts}`
+    : job.source && `${fileName(job.source)}${job.at ? ` at ${position(job.at)}` : ""}`;
   const usual = hasEnded
-    ? job.began && !job.undone && !job.dry_run && button(".writes", "Undo", `undo ${job.job}`, () => askToUndo(job))
+    ? job.began &&
+      !job.undone &&
+      !job.dry_run &&
+      button(".writes", "Undo", `undo ${job.job}`, () => askToUndo(job))
     : button(".writes", "Cancel", `cancel ${job.job}`, () => post(`jobs/${job.job}/cancel`));
   return make(
     "li.card",
@@ -84,6 +123,15 @@ export function jobCard(job, actions) {
     input && make("p.input", { title: job.source ?? "" }, input),
     hasEnded ? outcome(job) : underWay(job),
     job.error && problem(job.error),
-    text("footer", text("p.facts", text("span", `job ${job.job}`), text("span", job.requested_by), text("span", ago(job.created_at))), actions ?? usual),
+    text(
+      "footer",
+      text(
+        "p.facts",
+        text("span", `job ${job.job}`),
+        text("span", job.requested_by),
+        text("span", ago(job.created_at)),
+      ),
+      actions ?? usual,
+    ),
   );
 }

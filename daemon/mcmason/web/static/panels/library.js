@@ -11,8 +11,17 @@ function row(source, name, detail, badge, colour = "block") {
     look(source, colour);
     byId("stage").scrollIntoView({ block: "nearest" });
   };
-  const properties = { type: "button", "data-key": source, title: name, ariaCurrent: state.sight?.source === source, onclick };
-  return text("li", make("button", properties, text("span.name", name), badge, detail && text("small", detail)));
+  const properties = {
+    type: "button",
+    "data-key": source,
+    title: name,
+    ariaCurrent: state.sight?.source === source,
+    onclick,
+  };
+  return text(
+    "li",
+    make("button", properties, text("span.name", name), badge, detail && text("small", detail)),
+  );
 }
 
 function health({ differing, unknown, problem }) {
@@ -29,14 +38,32 @@ watch(["builds", "sources", "sight"], ({ builds = [], sources, sight }) => {
   if (!sources) return;
   const { drafts, uploads, files } = sources;
   const built = builds.map((build) =>
-    row(`build:${build.name}`, build.name, `revision ${build.revision} · ${position(build.at)}`, health(build), build.differing ? "difference" : "block"),
+    row(
+      `build:${build.name}`,
+      build.name,
+      `revision ${build.revision} · ${position(build.at)}`,
+      health(build),
+      build.differing ? "difference" : "block",
+    ),
   );
   fill(
     byId("shelves"),
     shelf("Builds", built, "Nothing has been built yet."),
-    shelf("Drafts", drafts.map(([name, revision]) => row(`draft:${name}`, name, "", text("span.amount", `@${revision}`))), ""),
-    shelf("Uploads", uploads.map((source) => row(source, fileName(source))), ""),
-    shelf("Files", files.map((name) => row(`file:${name}`, name)), ""),
+    shelf(
+      "Drafts",
+      drafts.map(([name, revision]) => row(`draft:${name}`, name, "", text("span.amount", `@${revision}`))),
+      "",
+    ),
+    shelf(
+      "Uploads",
+      uploads.map((source) => row(source, fileName(source))),
+      "",
+    ),
+    shelf(
+      "Files",
+      files.map((name) => row(`file:${name}`, name)),
+      "",
+    ),
   );
   const first = (builds[0] && `build:${builds[0].name}`) ?? (drafts[0] && `draft:${drafts[0][0]}`);
   if (!sight && first) queueMicrotask(() => state.sight || look(first));

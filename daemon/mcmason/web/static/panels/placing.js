@@ -53,7 +53,12 @@ onSubmit(form, async ({ x, y, z, rotate, mirror, dimension, build, air, entities
   await post("save", sight);
   if (JSON.stringify(sight) === JSON.stringify(state.sight)) load();
   else update({ sight });
-  const { job } = await post("plans", { source, placement, name: build.value.trim() || null, move: move.checked });
+  const { job } = await post("plans", {
+    source,
+    placement,
+    name: build.value.trim() || null,
+    move: move.checked,
+  });
   update({ placing: { job } });
 });
 
@@ -68,7 +73,8 @@ addEventListener("place", ({ detail }) => {
 
 let shownScene = null;
 watch(["scene"], ({ scene }) => {
-  const isRevised = scene && scene.sight.source === shownScene?.sight.source && scene.stamp !== shownScene.stamp;
+  const isRevised =
+    scene && scene.sight.source === shownScene?.sight.source && scene.stamp !== shownScene.stamp;
   if (isRevised && !state.placing?.isApplied) update({ placing: null });
   shownScene = scene;
   form.hidden = !scene;
@@ -90,7 +96,8 @@ async function build({ job }) {
 
 watch(["placing", "queue", "history"], ({ placing, queue = [], history }) => {
   const job = placing && [...(history?.jobs ?? []), ...queue].find((each) => each.job === placing.job);
-  const offer = job?.state === "planned" ? button(".primary", "Build", "build", () => build(placing)) : undefined;
+  const offer =
+    job?.state === "planned" ? button(".primary", "Build", "build", () => build(placing)) : undefined;
   fill(byId("plan"), job && text("ol.cards", jobCard(job, offer)));
   if (offer) offer.scrollIntoView({ block: "nearest" });
   if (job?.began && job.finished_at && !job.dry_run) queueMicrotask(() => look(`build:${job.build}`));

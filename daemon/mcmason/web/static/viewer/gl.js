@@ -5,7 +5,10 @@ import { TABLE_WIDTH } from "./shaders.js";
 /** Returns a function that selects the program and sets those of the given uniforms that it has. */
 export function program(gl, vertexSource, fragmentSource) {
   const linked = gl.createProgram();
-  for (const [kind, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+  for (const [kind, source] of [
+    [gl.VERTEX_SHADER, vertexSource],
+    [gl.FRAGMENT_SHADER, fragmentSource],
+  ]) {
     const shader = gl.createShader(kind);
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
@@ -52,7 +55,17 @@ export function table(gl, words) {
   const padded = new Uint32Array(rows * TABLE_WIDTH * 4);
   padded.set(words);
   const made = texture(gl, gl.TEXTURE_2D, gl.NEAREST);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32UI, TABLE_WIDTH, rows, 0, gl.RGBA_INTEGER, gl.UNSIGNED_INT, padded);
+  gl.texImage2D(
+    gl.TEXTURE_2D,
+    0,
+    gl.RGBA32UI,
+    TABLE_WIDTH,
+    rows,
+    0,
+    gl.RGBA_INTEGER,
+    gl.UNSIGNED_INT,
+    padded,
+  );
   return made;
 }
 

@@ -8,7 +8,12 @@ export const length = (a) => Math.hypot(...a);
 
 /** Right, up and backward, for an eye that stands at this bearing and height from what it looks at. */
 export function basis(yaw, pitch) {
-  const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+  const [sinYaw, cosYaw, sinPitch, cosPitch] = [
+    Math.sin(yaw),
+    Math.cos(yaw),
+    Math.sin(pitch),
+    Math.cos(pitch),
+  ];
   return {
     right: [cosYaw, 0, -sinYaw],
     up: [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch],
@@ -23,7 +28,24 @@ export function view({ right, up, back }, eye) {
 
 export function perspective(fieldOfView, aspect, near, far) {
   const [zoom, depth] = [1 / Math.tan(fieldOfView / 2), near - far];
-  return [zoom / aspect, 0, 0, 0, 0, zoom, 0, 0, 0, 0, (far + near) / depth, -1, 0, 0, (2 * far * near) / depth, 0];
+  return [
+    zoom / aspect,
+    0,
+    0,
+    0,
+    0,
+    zoom,
+    0,
+    0,
+    0,
+    0,
+    (far + near) / depth,
+    -1,
+    0,
+    0,
+    (2 * far * near) / depth,
+    0,
+  ];
 }
 
 /** Takes a sphere around the eye to the clip cube. */
@@ -32,7 +54,9 @@ export function orthographic(radius) {
 }
 
 export function transform(matrix, [x, y, z, w = 1]) {
-  return [0, 1, 2, 3].map((row) => matrix[row] * x + matrix[row + 4] * y + matrix[row + 8] * z + matrix[row + 12] * w);
+  return [0, 1, 2, 3].map(
+    (row) => matrix[row] * x + matrix[row + 4] * y + matrix[row + 8] * z + matrix[row + 12] * w,
+  );
 }
 
 export function product(a, b) {

@@ -24,11 +24,14 @@ function inFront(end, other) {
 export function drawOutlines(svg, boxes, scene, matrix) {
   const { width, height } = svg.getBoundingClientRect();
   const clip = (position) => transform(matrix, times(minus(position, scene.origin), 1 / scene.scale));
-  const pixel = ([x, y, , w]) => [((x / w + 1) * width) / 2, ((1 - y / w) * height) / 2].map((n) => n.toFixed(1));
+  const pixel = ([x, y, , w]) =>
+    [((x / w + 1) * width) / 2, ((1 - y / w) * height) / 2].map((n) => n.toFixed(1));
 
   const drawn = boxes.map(({ low, high, kind, pin }) => {
     const far = plus(high, [1, 1, 1]);
-    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => clip(low.map((n, axis) => ((bits >> axis) & 1 ? far[axis] : n))));
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
+      clip(low.map((n, axis) => ((bits >> axis) & 1 ? far[axis] : n))),
+    );
     const lines = EDGES.map((ends) => ends.map((end) => corners[end]))
       .filter(([a, b]) => Math.max(a[3], b[3]) > NEAREST)
       .map(([a, b]) => `M${pixel(inFront(a, b))}L${pixel(inFront(b, a))}`);
@@ -36,7 +39,14 @@ export function drawOutlines(svg, boxes, scene, matrix) {
     const top = clip([(low[0] + far[0]) / 2, far[1], (low[2] + far[2]) / 2]);
     if (pin && top[3] > NEAREST) {
       const drop = shape("path", { d: "M0 0L-8 -13A12 12 0 1 1 8 -13Z" });
-      group.append(shape("g", { class: "pin", transform: `translate(${pixel(top)})` }, drop, shape("text", { y: -18 }, pin)));
+      group.append(
+        shape(
+          "g",
+          { class: "pin", transform: `translate(${pixel(top)})` },
+          drop,
+          shape("text", { y: -18 }, pin),
+        ),
+      );
     }
     return group;
   });

@@ -39,8 +39,11 @@ export class Renderer {
     gl.deleteTexture(this.#shared.solid ?? null);
     gl.deleteTexture(this.#shared.labelColours ?? null);
     const solid = scene.solidCells(gl.getParameter(gl.MAX_3D_TEXTURE_SIZE));
-    const colours = new Uint32Array(4 * scene.legend.reduce((most, entry) => Math.max(most, entry.label + 1), 1));
-    for (const { label, colour } of scene.legend) colours[label * 4] = colour[0] | (colour[1] << 8) | (colour[2] << 16);
+    const colours = new Uint32Array(
+      4 * scene.legend.reduce((most, entry) => Math.max(most, entry.label + 1), 1),
+    );
+    for (const { label, colour } of scene.legend)
+      colours[label * 4] = colour[0] | (colour[1] << 8) | (colour[2] << 16);
     const radius = length(scene.size) / 2 + 1;
     this.#shared = {
       solid: solid ? grid(gl, scene.size, solid) : grid(gl, [1, 1, 1], new Uint8Array(1)),
@@ -94,8 +97,14 @@ export class Renderer {
   }
 
   #keepParts(count, added) {
-    for (const { faces, quads } of this.#parts.splice(count)) [faces, quads].forEach((each) => this.#gl.deleteTexture(each));
-    if (added) this.#parts.push({ scene: added, faces: table(this.#gl, added.faces), quads: table(this.#gl, added.quads) });
+    for (const { faces, quads } of this.#parts.splice(count))
+      [faces, quads].forEach((each) => this.#gl.deleteTexture(each));
+    if (added)
+      this.#parts.push({
+        scene: added,
+        faces: table(this.#gl, added.faces),
+        quads: table(this.#gl, added.quads),
+      });
     this.#shadowsAreStale = true;
   }
 

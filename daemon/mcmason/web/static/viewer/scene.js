@@ -42,8 +42,13 @@ export class Scene {
     });
     // A slab or a carpet has one whole side too, but a cube has nothing else.
     const isPartial = new Uint8Array(this.palette.length);
-    const [cells, faces, end] = [new Uint8Array(width * height * depth), this.faces, this.counts.opaque * FACE_WORDS];
-    for (let at = 0; at < end; at += FACE_WORDS) isPartial[faces[at + 1] >>> 16] |= 1 - isWhole[faces[at + 2]];
+    const [cells, faces, end] = [
+      new Uint8Array(width * height * depth),
+      this.faces,
+      this.counts.opaque * FACE_WORDS,
+    ];
+    for (let at = 0; at < end; at += FACE_WORDS)
+      isPartial[faces[at + 1] >>> 16] |= 1 - isWhole[faces[at + 2]];
     for (let at = 0; at < end; at += FACE_WORDS) {
       const index = ((faces[at + 1] & 0xffff) * height + (faces[at] >>> 16)) * width + (faces[at] & 0xffff);
       cells[index] = isPartial[faces[at + 1] >>> 16] ? 0 : 255;

@@ -105,11 +105,18 @@ export class Viewport {
       this.#movingSharpness = Math.min(Math.max(this.#movingSharpness * change, COARSEST), 1);
     }
     // In coarse steps, since each new size means new buffers.
-    const sharpness = Math.min(devicePixelRatio, 2) * (isMoving ? Math.ceil(this.#movingSharpness * 5) / 5 : 1);
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * sharpness));
+    const sharpness =
+      Math.min(devicePixelRatio, 2) * (isMoving ? Math.ceil(this.#movingSharpness * 5) / 5 : 1);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * sharpness),
+    );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const style = getComputedStyle(canvas);
-    const shares = (colour) => colour.match(/[\d.]+/g).slice(0, 3).map((value) => value / 255);
+    const shares = (colour) =>
+      colour
+        .match(/[\d.]+/g)
+        .slice(0, 3)
+        .map((value) => value / 255);
     const [ink, mutedTint] = [style.color, style.caretColor].map(shares);
     this.#renderer?.draw({ matrix, ink, mutedTint, spotlight: this.#spotlight });
     drawOutlines(this.#overlay, this.#boxes, this.scene, matrix);
