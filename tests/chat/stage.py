@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from mcmason.chat import listening
 from mcmason.sandbox import Sandbox
 from mcmason.service.front import FrontMason
-from mcmason.service.players.events import catch_up
 from tests.making import QUICK, write_file
 
 FEET = (0.5, -60, 0.5)
@@ -38,8 +37,7 @@ class Players:
         return until(lambda: next((each for each in self.told(name)[after:] if re.search(words, each)), None))
 
     def type(self, command, answer, name="Ann"):
-        """Confirms if asked to, as happens when a label goes up in the same instant."""
-        until(lambda: catch_up(self.mason))
+        """Confirms if asked to, as happens when the log has just had another line."""
         after = len(self.told(name))
         self.server.chat(name, f"!mason {command}")
         try:

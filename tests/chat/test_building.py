@@ -19,7 +19,6 @@ def test_a_build_stands_ahead_and_turns_with_the_player(stage):
         assert (stage.server.block(gold), stage.server.block(iron)) == (GOLD, IRON)
     assert stage.type("list", "Standing").count("flag") == 4
     assert {each.requested_by for each in stage.mason.history()} == {"chat:Ann"}
-    assert "Did you type" not in "".join(stage.told())
 
 
 def test_preview_outlines_the_site_for_one_player_and_writes_nothing(stage):

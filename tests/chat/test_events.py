@@ -7,22 +7,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcmason import Mason
 from mcmason.server.log_lines import read_lines
 from mcmason.service.front import FrontMason
 from mcmason.service.players.events import catch_up
 from mcmason.service.team import Team
 from tests.chat.stage import FEET, FORGED
-from tests.making import AT, HOUSE, QUICK
 
 BITS = st.sampled_from([FORGED, "<Ann> ", "[Not Secure] ", "!mason undo", "Ann left the game", "]", "\u2028"])
 TYPED = st.lists(
     BITS | st.text(st.characters(min_codepoint=0xA8), min_size=1, max_size=3), min_size=1, max_size=5
 )
-BROKEN = st.lists(
-    BITS | st.sampled_from(["\n", f"\n{FORGED}<Ann> hi\n", "Not Secure] <Ann> hi", "Rcon: Saved the game]"]),
-    max_size=6,
+HEADS = st.sampled_from(["x", "x]", "Not Secure] <Ann> hi", "Rcon: Saved the game]"])
+LINES = st.sampled_from(
+    ["<Ann> hi", "[Not Secure] <Ann> hi", "[Rcon", "[Rcon: Saved the game", "Ann left the game"]
 )
+BROKEN = st.builds(lambda head, lines: f"\n{FORGED}".join([head, *lines]), HEADS, st.lists(LINES, max_size=3))
 
 
 @pytest.fixture
@@ -108,18 +107,17 @@ def test_many_followers_publish_each_line_once(follow):
     assert [each[2] for each in news()[1:]] == [str(number) for number in range(30)]
 
 
-@pytest.mark.parametrize(("game", "flavor"), [("1.18.2", "paper"), ("1.21.11", "vanilla")])
-def test_a_running_job_casts_no_doubt_on_chat(follow, schem, game, flavor):
-    server, news = follow(game=game, flavor=flavor)
-    server.join("Ann", (20.5, -60, 20.5))
+def test_only_what_was_read_along_with_a_line_casts_doubt_on_it(follow):
+    server, news = follow()
+    server.join("Ann", FEET)
+    server.run("time set day")
     news()
-    blocks = {key: block for key, block in HOUSE.items() if "{" not in block}
-    with Mason(server.folder, timing=QUICK) as mason:
-        for placer in ("fill", "auto"):
-            assert mason.build(schem(blocks, version=2975), AT, placer=placer).verified
-            assert mason.undo().verified
-    server.chat("Ann", "hi", signed=False)
-    assert [each for each in news() if each[0] != "job"] == [("chat", "Ann", "hi", True)]
+    server.run("time set noon")
+    assert news() == []
+    server.chat("Ann", "before [1]")
+    server.run("time set night")
+    server.chat("Ann", "after")
+    assert news() == [("chat", "Ann", "before [1]", True), ("chat", "Ann", "after", False)]
 
 
 def test_before_signed_chat_an_entity_called_not_secure_is_no_player(follow):
@@ -135,22 +133,23 @@ def test_before_signed_chat_an_entity_called_not_secure_is_no_player(follow):
 @given(TYPED.map("".join))
 def test_whatever_is_typed_is_its_typists_chat(text):
     for layout in ("<Eve> {}", "[Not Secure] <Eve> {}"):
-        (only,) = read_lines([FORGED + layout.format(text)], 4671).happenings
+        (only,) = read_lines([FORGED + layout.format(text)], 4671)
         assert only[:3] == ("chat", "Eve", text)
     for layout in ("* Eve {}", "[Eve] {}", "[Not Secure] [Rcon] {}", "Eve issued server command: /{}"):
-        assert read_lines([FORGED + layout.format(text)], 4671).happenings == []
+        assert read_lines([FORGED + layout.format(text)], 4671) == []
 
 
-@given(BROKEN.map("".join))
+@given(BROKEN)
 def test_no_chat_that_another_entry_carries_is_certain(text):
     carriers = (
         "[Rcon: Summoned new {}]",
-        "[{}: Set the time to 0]",
+        "[{}: Displaying particle minecraft:flame]",
+        "[{0}: Killed {0}]",
         "[Not Secure] [Rcon] {}",
         "[Not Secure] * Rcon {}",
         "Eve was slain by {}",
         "Eve lost connection: {}",
     )
     for carrier in carriers:
-        found = read_lines((FORGED + carrier.format(text)).split("\n"), 4671).happenings
+        found = read_lines((FORGED + carrier.format(text)).split("\n"), 4671)
         assert [each for each in found if each.kind == "chat" and each.certain] == []

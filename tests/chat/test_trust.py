@@ -100,6 +100,15 @@ def test_offline_mode_is_refused_unless_it_is_trusted(stage):
     stage.type("pos1", "Corner 1")
 
 
+@pytest.mark.parametrize(("flavor", "signed"), [("vanilla", True), ("vanilla", False), ("paper", False)])
+def test_a_line_on_its_own_needs_no_confirming(set_up, flavor, signed):
+    stage = set_up(None, flavor)
+    stage.settle()
+    stage.server.chat("Ann", "!mason resume", signed)
+    stage.hears("Writing goes on")
+    assert len(stage.told()) == 2
+
+
 def test_confirming_can_be_asked_for_always(set_up):
     stage = set_up(chat={"allow": ["Ann"], "confirm": "always"})
     stage.type("list", "Standing")

@@ -103,4 +103,4 @@ async def test_mark_ask_approve_build_reply_and_undo(players, tmp_path):
     players.type("undo", r"undo job 1 gold\) verified")
     assert states(server) == {AIR}
     assert [each.requested_by.partition(":")[0] for each in players.mason.history()] == ["chat", "mcp"]
-    assert players.told("Eve") == []
+    assert [each for each in players.told("Eve") if "[mason]" in each or "Done" in each] == []

@@ -27,13 +27,9 @@ _DEATH = re.compile(
     r"|was (?:blown|burned|burnt|doomed|fireballed|frozen|impaled|killed|obliterated|poked|pricked|pummeled"
     r"|roasted|shot|skewered|slain|smashed|speared|squashed|squished|struck|stung))\b.*"
 )
-# Frequent lines, those of our own jobs above all, in which nobody chooses a word.
+# What comes with a join or a connection of ours. Nobody chooses a word of it.
 _FIXED = re.compile(
-    r"\[Rcon: (?:Successfully filled|Changed the block|Loaded template|Modified (?:block data|storage)|Marked"
-    r"|Unmarked|Saved the game|Displaying particle|Showing new actionbar|\d+ biome|Biomes set)"
-    r'(?:[\w ,.:/"()-]|\[-?\d+, -?\d+\])*\]'
-    r"|ThreadedAnvilChunkStorage[\w ():-]*|Thread RCON Client \S+ (?:started|shutting down)"
-    rf"|{_NAME}\[\S+\] logged in with entity id \d+ at \(.*\)"
+    rf"{_NAME}\[\S+\] logged in with entity id \d+ at \(.*\)|Thread RCON Client \S+ (?:started|shutting down)"
 )
 
 
@@ -45,38 +41,21 @@ class Happening(NamedTuple):
     certain: bool = True
 
 
-class Reading(NamedTuple):
-    happenings: list[Happening]
-    is_routine: bool
-    """No line of it says anything, or casts doubt on another."""
-
-
-def read_lines(lines: list[str], data_version: int | None, follows_on: bool = True) -> Reading:
+def read_lines(lines: list[str], data_version: int | None, follows_on: bool = True) -> list[Happening]:
     """`lines` are all that the log gained between two looks."""
-    found: list[tuple[int, Happening]] = []
-    suspects: list[int] = []
-    bracketed: list[int] = []
+    last_bracket = max((index for index, line in enumerate(lines) if line.endswith("]")), default=-1)
+    found, certain = [], follows_on
     for index, line in enumerate(lines):
         entry = _ENTRY.fullmatch(line)
         thread, message = entry.groups() if entry else ("", "")
+        # An entity's commands are logged as `[name: result]`, and its name may be `Not Secure] <Ann> hi`.
+        if thread == "Server thread" and message.startswith("[") and index <= last_bracket:
+            certain = False
         if happening := _happening(thread, message, data_version or SIGNED_CHAT):
-            found.append((index, happening))
-        # The log shows an entity's commands as `[name: result]`, and the name may be `Not Secure] <Ann> hi`.
-        is_bracketed = thread == "Server thread" and message.startswith("[")
-        bracketed += [index] * is_bracketed
-        if happening is None:
-            is_suspect = not _FIXED.fullmatch(message)
-        else:
-            is_suspect = happening.kind == "death" or (is_bracketed and message.endswith("]"))
-        suspects += [index] * is_suspect
-    doubt_from = 0 if not follows_on else min(suspects + bracketed) if suspects else len(lines)
-    return Reading(
-        [
-            each._replace(certain=index < doubt_from + (follows_on and each.kind == "death"))
-            for index, each in found
-        ],
-        not found and not suspects,
-    )
+            found.append(happening._replace(certain=certain))
+        if happening.kind == "death" if happening else not _FIXED.fullmatch(message):
+            certain = False
+    return found
 
 
 def _happening(thread: str, message: str, data_version: int) -> Happening | None:

@@ -1,12 +1,19 @@
 """From the server's log to the event feed."""
 
+from weakref import WeakKeyDictionary
+
 from mcmason.server.log_lines import read_lines
 from mcmason.server.log_tail import Bookmark, read_on
 from mcmason.service.front import FrontMason
+from mcmason.service.runtime import Runtime
 from mcmason.service.team import Team
 
 _BOOKMARK = "log bookmark"
-_MOST_READ_AGAIN = 200
+_MOST_UNRECORDED_BYTES = 1 << 18
+
+_read_ahead = WeakKeyDictionary[Runtime, tuple[Bookmark, Bookmark]]()
+"""The journal's bookmark, and how far past it nothing has happened. A job fills the log with such lines, and
+a commit at every look would slow it."""
 
 
 def catch_up(mason: FrontMason) -> bool:
@@ -16,22 +23,30 @@ def catch_up(mason: FrontMason) -> bool:
     only finds the end of the log. It sends no command. Returns whether the feed is now up to date.
     """
     runtime = mason.runtime
-    kept = runtime.journal.note(_BOOKMARK)
-    bookmark = Bookmark(*kept) if kept else None
-    stretch = read_on(runtime.server.log, bookmark)
-    if stretch is None or stretch.end == bookmark:
+    recorded = _recorded(runtime)
+    base, ahead = _read_ahead.get(runtime, (None, None))
+    start = ahead if base == recorded else recorded
+    stretch = read_on(runtime.server.log, start)
+    if stretch is None or stretch.end == start:
         return stretch is not None
     # The version matters only to unsigned chat, and costs a look at the world's files.
     version = runtime.data_version if any("[Not Secure]" in line for line in stretch.lines) else None
-    reading = read_lines(stretch.lines, version, stretch.follows_on)
-    is_plain_progress = bookmark and stretch.follows_on and stretch.end.offset > bookmark.offset
-    if is_plain_progress and reading.is_routine and len(stretch.lines) < _MOST_READ_AGAIN:
-        return True  # a job fills the log, and reading that again costs less than a commit on every look
+    happenings = read_lines(stretch.lines, version, stretch.follows_on)
+    is_quiet = stretch.follows_on and not happenings
+    if recorded and is_quiet and 0 < stretch.end.offset - recorded.offset < _MOST_UNRECORDED_BYTES:
+        _read_ahead[runtime] = (recorded, stretch.end)
+        return True
     with runtime.journal.transaction():
-        if runtime.journal.note(_BOOKMARK) != kept:
+        if _recorded(runtime) != recorded:
             return False  # another process was quicker, and may have seen less
         runtime.journal.set_note(_BOOKMARK, stretch.end)
         feed = Team(mason).feed
-        for each in reading.happenings:
+        for each in happenings:
             feed.publish(each.kind, player=each.player, text=each.text, certain=each.certain)
+    _read_ahead.pop(runtime, None)
     return True
+
+
+def _recorded(runtime: Runtime) -> Bookmark | None:
+    kept = runtime.journal.note(_BOOKMARK)
+    return Bookmark(*kept) if kept else None
