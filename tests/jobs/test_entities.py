@@ -7,7 +7,7 @@ import nbtlib
 import pytest
 
 from mcmason import Placement, RefusedError
-from mcmason.formats import write_sponge
+from mcmason.formats import read_schematic, write_sponge
 from mcmason.nbt.entity_tags import read_entity
 from mcmason.volume import Box, Entity
 from tests.making import once, volume_of
@@ -154,3 +154,11 @@ def test_reset_clears_drops_only_on_request_and_only_in_the_box(sandbox, mason, 
 def test_a_framed_command_block_is_refused(mason, gallery):
     with pytest.raises(RefusedError, match=r"item_frame .* can run commands"):
         mason.build(gallery([FRAME.replace("diamond", "command_block")]), HERE)
+
+
+def test_a_capture_leaves_out_markers(sandbox, mason, tmp_path):
+    sandbox.run("forceload add 0 0")
+    for x, tag in enumerate(("mcmason_agent", "mcmason_note", "statue")):
+        sandbox.run(f'summon armor_stand {x} -60 0 {{Tags:["{tag}"]}}')
+    mason.capture(tmp_path / "here.schem", (0, -60, 0), (4, -58, 1), entities=True)
+    assert len(read_schematic(tmp_path / "here.schem").volume.entities) == 1

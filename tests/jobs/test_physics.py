@@ -184,3 +184,20 @@ def test_turning_a_chest_neither_empties_nor_spills_it(start, schem, placer):
     assert (items(sandbox, HERE), sandbox.entities()) == ({"diamond": 9}, [])
     assert mason.remove("house").verified
     assert sandbox.entities() == []
+
+
+@pytest.mark.parametrize("placer", ["fill", "template"])
+def test_a_double_chest_too_full_for_one_command_arrives_whole(start, schem, placer):
+    sandbox, mason = start(game="1.20.4")
+    stacks = ",".join(
+        f'{{Slot:{slot}b,id:"minecraft:polished_blackstone_brick_slab",Count:2b}}' for slot in range(27)
+    )
+    sides = {(0, 0, 0): "left", (1, 0, 0): "right"}
+    halves = {at: f"chest[facing=north,type={side}]{{Items:[{stacks}]}}" for at, side in sides.items()}
+
+    built = mason.build(schem(halves, version=3700), HERE, placer=placer)
+
+    assert (built.state, built.repaired) == ("verified", 0)
+    for at, side in sides.items():
+        assert items(sandbox, near(*at)) == {"polished_blackstone_brick_slab": 54}
+        assert f"type={side}" in sandbox.block(near(*at))

@@ -1,5 +1,6 @@
 """The command line. Heavy modules are imported inside the commands, so that `--help` is quick."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +17,11 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    # Collecting among the libraries' objects, as they load and again at exit, is half of a small job's time.
+    gc.set_threshold(50_000, 20, 20)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -48,6 +53,7 @@ def _app() -> App:
     app = App(
         name="mcmason",
         help="Version control for a live Minecraft world.",
+        help_format="plaintext",
         version=_version,
         default_parameter=Parameter(negative=(), show_default=False),
         exit_on_error=False,

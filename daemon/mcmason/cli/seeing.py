@@ -78,7 +78,7 @@ def render(
         elevation: Degrees above the horizon.
         top: A map, with north up.
         eye: X,Y,Z to stand at, for a first-person view.
-        camera: A saved camera, or player:NAME.
+        camera: A saved camera, player:NAME or agent:NAME.
         cut: What stays, such as y<=66.
         against: Colour what this source has missing, extra and wrong.
         size: Of each view, such as 800x600.

@@ -90,7 +90,9 @@ class DesigningTools(Call):
         elevation: Annotated[float | None, Field(description="Degrees above the horizon.")] = None,
         top: Annotated[bool, Field(description="A map, north up. With a cut on y, a floor plan.")] = False,
         eye: Annotated[At | None, Field(description="First person, standing here.")] = None,
-        camera: Annotated[str | None, Field(description="A saved one, a view's own, or player:NAME.")] = None,
+        camera: Annotated[
+            str | None, Field(description="A saved one, a view's own, player:NAME or agent:NAME.")
+        ] = None,
         cut: Annotated[str | None, Field(description="What stays, such as y<=66 or z>=3.")] = None,
         colour: Literal["block", "operation"] = "block",
         against: Annotated[Source | None, Field(description="Colour how this source differs.")] = None,

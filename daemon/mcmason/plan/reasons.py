@@ -20,6 +20,7 @@ def explained(wanted: Volume, seen: Volume, faults: Mask, physics: bool) -> dict
         causes |= {
             "nothing holds it up on a server with physics": wanted.where(is_fragile)
             & is_a(seen, Nature.AIR, Nature.FLUID),
+            "it is water or lava that runs off": is_a(wanted, Nature.FLUID) & is_a(seen, Nature.AIR),
             "water or lava flows in": is_a(seen, Nature.FLUID),
             "a block falls into it": is_a(seen, Nature.FALLING) & ~same_blocks(wanted, seen, faults),
             "the game reshapes or waterlogs it": same_blocks(wanted, seen, faults),

@@ -101,7 +101,9 @@ def steps(at: Position, old: Cell, new: Cell, dialect: Dialect, dimension: str) 
     whole = Step(dialect.setblock(at, new.state + text), guard)
     if len(dialect.line(whole.command, dimension, guard).encode()) <= LONGEST_COMMAND:
         return [whole]
-    empty = Cell(new.state, new.entity and BlockEntity(new.entity.id, nbtlib.Compound(), version))
+    # With physics the block may take another shape on landing, as half a double chest does while alone.
+    landed = new.state if dialect.has_strict else block_name(new.state)
+    empty = Cell(landed, new.entity and BlockEntity(new.entity.id, nbtlib.Compound(), version))
     *staging, merge, tidy = _merged(at, data, unchanged(at, empty, version), version)
     return [*staging, Step(dialect.setblock(at, new.state + "{}"), guard), merge, tidy]
 
