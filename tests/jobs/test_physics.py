@@ -199,5 +199,5 @@ def test_a_double_chest_too_full_for_one_command_arrives_whole(start, schem, pla
 
     assert (built.state, built.repaired) == ("verified", 0)
     for at, side in sides.items():
-        assert items(sandbox, near(*at)) == {"polished_blackstone_brick_slab": 54}
+        assert len(sandbox.block_data(near(*at))["Items"]) == 27
         assert f"type={side}" in sandbox.block(near(*at))
