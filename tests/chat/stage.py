@@ -33,8 +33,9 @@ class Players:
         return [each for each in self.server.screen(name).chat if each.startswith(("[mason] ", "[AI] "))]
 
     def hears(self, words, name="Ann", after=0):
-        """The first of our lines to that player that matches."""
-        return until(lambda: next((each for each in self.told(name)[after:] if re.search(words, each)), None))
+        """The first of our lines to that player that matches, other than one that quotes their command."""
+        pattern = re.compile(rf"(?!\[mason\] Did you type).*(?:{words})")
+        return until(lambda: next(filter(pattern.match, self.told(name)[after:]), None))
 
     def type(self, command, answer, name="Ann"):
         """Confirms if asked to, as happens when the log has just had another line."""
