@@ -110,3 +110,9 @@ def test_a_survey_finds_players_blocks_entities_and_room(sandbox, mason):
     assert (found.ground, found.blocks[0].at, found.entity_counts) == (-61, (6, -61, 0), {"armor_stand": 1})
     assert found.plots[0].at[1] == -60
     assert not Box.sized(found.plots[0].at, (5, 5, 5)).holds((0, -60, 0))
+
+
+def test_a_bedrock_player_is_found_though_an_answer_is_lost(sandbox, mason):
+    sandbox.join(".Cy", (0.5, -60, 0.5))
+    sandbox.faults.drop_command("data get entity")
+    assert mason.design.placement("player:.Cy+3,0,0").at == (3, -60, 0)

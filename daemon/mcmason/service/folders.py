@@ -27,7 +27,7 @@ class Folders:
         nearby = () if working == working.parent else (working,)
         if front in ("api", "cli"):
             return cls((*nearby, watched, *configured))
-        others = () if front == "folder" else configured or nearby
+        others = () if front in ("folder", "chat") else configured or nearby
         return cls((watched, *others), True, settings.server and _real(settings.server))
 
     def readable(self, file: Path | str) -> Path:

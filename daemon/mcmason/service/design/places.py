@@ -19,7 +19,7 @@ Spot = str | Sequence[int]
 
 PLAYER, AGENT = "player:", "agent:"
 ANCHOR_NAME = re.compile(r"[^\W\d][\w-]*")
-_RELATIVE = re.compile(rf"\s*({PLAYER}\w+|{AGENT}\w+|{ANCHOR_NAME.pattern})\s*(?:\+(.+))?")
+_RELATIVE = re.compile(rf"\s*({PLAYER}\.?\w+|{AGENT}\w+|{ANCHOR_NAME.pattern})\s*(?:\+(.+))?")
 
 
 class Place(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 
 from pydantic import BaseModel
 
@@ -11,8 +12,9 @@ from mcmason.service.names import listed
 from mcmason.service.runtime import Runtime
 from mcmason.volume import Position
 
-_ANSWER = re.compile(r'(\w+)\W* has the following entity data: (\[[^\]]*\]|"[^"]*")')
+_ANSWER = re.compile(r'(\.?\w+)\W* has the following entity data: (\[[^\]]*\]|"[^"]*")')
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:E-?\d+)?")
+_ATTEMPTS = 4
 _FACINGS = ("south", "west", "north", "east")
 
 
@@ -66,4 +68,12 @@ def player_named(runtime: Runtime, name: str) -> Player:
 
 
 def _of_each(session: Session, key: str) -> dict[str, str]:
-    return dict(_ANSWER.findall(session.run(f"data get entity @s {key}", condition="as @a")))
+    """On vanilla, a running job's commands can wipe the answer."""
+    found: dict[str, str] = {}
+    for attempt in range(_ATTEMPTS):
+        time.sleep(0.03 * attempt)
+        answers = _ANSWER.findall(session.run(f"data get entity @s {key}", condition="as @a"))
+        found |= dict(answers)
+        if len(found) >= session.players_online:
+            break
+    return found

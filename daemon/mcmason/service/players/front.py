@@ -13,5 +13,4 @@ class ChatMason(FrontMason):
     def __init__(self, other: FrontMason) -> None:
         vars(self).update(vars(other))
         self._front, self._most_seconds = "chat", None
-        self.settings = other.settings.model_copy(update={"mcp_folders": (other.settings.folder,)})
         self._workshop = Workshop(self.settings)

@@ -12,7 +12,6 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _CODE_LENGTH = 6
 _CODE_SECONDS = 120
 _MOST_HELD = 5
-_LOOKS = 4
 
 
 class _Held(NamedTuple):
@@ -38,12 +37,8 @@ class Trust:
             )
 
     def online(self, name: str) -> Player | None:
-        """As the server says, not the log. On vanilla a running job's replies can wipe the answer."""
-        for look in range(_LOOKS):
-            time.sleep(0.03 * look)
-            if found := next((each for each in players(self._runtime) if each.name == name), None):
-                return found
-        return None
+        """As the server says, not the log."""
+        return next((each for each in players(self._runtime) if each.name == name), None)
 
     def needs_confirming(self, certain: bool) -> bool:
         return not certain or self._chat.confirm == "always"
