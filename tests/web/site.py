@@ -27,9 +27,9 @@ class Site:
         answer = self.http.post("/api/uploads", params={"name": path.name}, content=path.read_bytes())
         return answer.json()["result"]["source"]
 
-    def scene(self, source, lid=None, **sight):
-        """Its header, with `quads` and `faces` added."""
-        query = {"sight": json.dumps({"source": source, **sight})} | ({} if lid is None else {"lid": lid})
+    def scene(self, source, part=None, **sight):
+        """Its header, with `quads` and `faces` added. `part` asks for a lid or the sketch."""
+        query = {"sight": json.dumps({"source": source, **sight})} | (part or {})
         answer = self.http.get("/api/scene", params=query)
         assert answer.status_code == 200, answer.text
         start = 4 + int.from_bytes(answer.content[:4], "little")

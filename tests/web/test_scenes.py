@@ -21,12 +21,18 @@ def labelled_cells(scene, name):
 
 def test_only_visible_faces_are_sent_and_a_lid_closes_a_cut(site, schem):
     source = site.upload(schem(CUBE))
-    scene, lid = site.scene(source), site.scene(source, lid=1)
+    scene, lid = site.scene(source), site.scene(source, {"lid": 1})
     assert (len(scene["faces"]), legend(scene)) == (6 * 16, {"stone": 64})
     assert tuple(scene["quads"]["colour"][0, :3]) == inspect.colour_of("minecraft:stone")
     assert (len(lid["faces"]), set(lid["faces"]["cell"][:, 1])) == (16, {1})
     assert [inspect.SIDES[side] for side in lid["quads"]["side"]] == ["up"]
-    assert len(site.scene(source, lid=99)["faces"]) == 0
+    assert len(site.scene(source, {"lid": 99})["faces"]) == 0
+
+
+def test_a_sketch_has_the_same_place_and_fewer_faces(site, schem):
+    sketch = site.scene(site.upload(schem(CUBE)), {"sketch": 1})
+    assert (sketch["origin"], sketch["size"], sketch["scale"]) == ([0, 0, 0], [2, 2, 2], 2)
+    assert (len(sketch["faces"]), set(sketch["faces"]["label"])) == (24, {1})
 
 
 def test_signs_come_as_text(site, schem):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from mcmason import web
 from mcmason.service.front import FrontMason
+from tests.watch.bench import eventually
 from tests.web.site import client, served
 
 HELLO = {
@@ -45,6 +46,15 @@ def test_the_daemon_serves_it_and_stops_with_a_page_open(sandbox, tmp_path):
         daemon.terminate()
         assert daemon.wait(30) == 0
         assert daemon.stderr.read() == "stopped\n"
+
+
+def test_the_daemon_also_obeys_the_games_chat(sandbox, tmp_path, monkeypatch):
+    monkeypatch.setenv("MCMASON_CHAT__ALLOW", '["Ann"]')
+    sandbox.join("Ann", (0.5, -60, 0.5))
+    with process(sandbox, tmp_path, "serve") as daemon:
+        logged(daemon, "^(ready)")
+        sandbox.chat("Ann", "!mason help")
+        assert eventually(lambda: any("tellraw" in command for command in sandbox.commands))
 
 
 def test_a_taken_port_does_not_stop_the_daemon(sandbox, tmp_path):

@@ -106,7 +106,9 @@ def _png(data: bytes) -> Response:
 
 
 def _scene(page: Page, request: Request) -> Response:
-    data = page.scene(parsed(request.query_params.get("sight", ""), Sight), number(request, "lid"))
+    lid, is_sketch = number(request, "lid"), "sketch" in request.query_params
+    scene = page.scene(parsed(request.query_params.get("sight", ""), Sight), lid is None and not is_sketch)
+    data = scene.sketch() if is_sketch else scene.packed if lid is None else scene.lid(lid)
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(data, media_type="application/octet-stream")
     headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

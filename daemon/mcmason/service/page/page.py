@@ -48,13 +48,13 @@ class Page:
         self._drawing = threading.Lock()
         self._latest: tuple[Sight, Scene] | None = None
 
-    def scene(self, sight: Sight, lid: int | None = None) -> bytes:
-        """One at a time, as each can take gigabytes. The latest is kept for the slider's lids."""
+    def scene(self, sight: Sight, afresh: bool) -> Scene:
+        """Made one at a time, as each can take gigabytes. The latest is kept, for its lids and its sketch."""
         with self._drawing:
-            if lid is None or self._latest is None or self._latest[0] != sight:
+            if afresh or self._latest is None or self._latest[0] != sight:
                 self._latest, stamp = None, self.sights.stamp(sight)
                 self._latest = (sight, Scene(self.sights.labelled(sight), stamp))
-            return self._latest[1].packed if lid is None else self._latest[1].lid(lid)
+            return self._latest[1]
 
     def plan(self, plan: Plan) -> JobResult:
         source = self._source(plan.source)

@@ -18,6 +18,7 @@ from mcmason.volume import Volume, format_position
 MOST_FACES = 1_500_000
 """More than this is shown coarser, to keep the frame rate up on a laptop's graphics."""
 _MOST_CELLS = 1 << 25
+_SKETCH_FACES = 12_000
 _MOST_SIGNS = 2000
 _LABELLED_FACE = np.dtype([*inspect.FACE.descr, ("label", "<u4")])
 _UP = inspect.SIDES.index("up")
@@ -60,7 +61,8 @@ class Scene:
             "warnings": found.warnings[:20],
             "saved_at": seen.saved_at,
         }
-        self.packed = self._pack(header, quads, faces.opaque, faces.clear, faults)
+        self._colour, self._face_count = seen.colours[0], len(faces.opaque) + len(faces.clear)
+        self.packed = _pack(header, self._volume, self._labels, quads, faces.opaque, faces.clear, faults)
 
     def lid(self, layer: int) -> bytes:
         """The tops that show once the layers above this one, counted from the lowest, are left out."""
@@ -75,19 +77,28 @@ class Scene:
             tops = group[(faces.quads["side"][group["quad"]] == _UP) & covered[z, x]]
             tops["cell"][:, 1] = layer
             groups.append(tops)
-        return self._pack({}, faces.quads, groups[0], groups[1], groups[0][:0])
+        return _pack({}, self._volume, self._labels, faces.quads, *groups, groups[0][:0])
 
-    def _pack(self, header: dict[str, Any], quads: Records, *groups: Records) -> bytes:
-        """The header's length, the header as JSON, the quads in use, and the faces of each group."""
-        plain = np.concatenate(groups)
-        used, numbers = np.unique(plain["quad"], return_inverse=True)
-        faces, (x, y, z) = np.empty(len(plain), _LABELLED_FACE), plain["cell"].T
-        faces["cell"], faces["state"], faces["quad"] = plain["cell"], plain["state"], numbers
-        faces["label"] = self._labels[y, z, x]
-        counts = dict(zip(("quads", "opaque", "clear", "faults"), map(len, (used, *groups)), strict=True))
-        text = json.dumps(header | {"counts": counts, "palette": self._volume.palette}).encode()
-        text += b" " * (-len(text) % 4)  # typed arrays must start on a word
-        return len(text).to_bytes(4, "little") + text + quads[used].tobytes() + faces.tobytes()
+    def sketch(self) -> bytes:
+        """A coarse stand-in, for graphics that are too slow to draw it all while the camera moves."""
+        factor = max(2, math.ceil(math.sqrt(self._face_count / _SKETCH_FACES)))
+        volume, labels = _coarser(self._volume, self._labels, factor, self._colour)
+        faces = inspect.visible_faces(volume)
+        header = {"origin": volume.origin, "size": volume.box.size, "scale": self._scale * factor}
+        return _pack(header, volume, labels, faces.quads, faces.opaque, faces.clear, faces.opaque[:0])
+
+
+def _pack(header: dict[str, Any], volume: Volume, labels: Labels, quads: Records, *groups: Records) -> bytes:
+    """The header's length, the header as JSON, the quads in use, and the faces of each group."""
+    plain = np.concatenate(groups)
+    used, numbers = np.unique(plain["quad"], return_inverse=True)
+    faces, (x, y, z) = np.empty(len(plain), _LABELLED_FACE), plain["cell"].T
+    faces["cell"], faces["state"], faces["quad"] = plain["cell"], plain["state"], numbers
+    faces["label"] = labels[y, z, x]
+    counts = dict(zip(("quads", "opaque", "clear", "faults"), map(len, (used, *groups)), strict=True))
+    text = json.dumps(header | {"counts": counts, "palette": volume.palette}).encode()
+    text += b" " * (-len(text) % 4)  # typed arrays must start on a word
+    return len(text).to_bytes(4, "little") + text + quads[used].tobytes() + faces.tobytes()
 
 
 def _cropped(seen: Labelled) -> tuple[Volume, Labels]:

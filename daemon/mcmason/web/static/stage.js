@@ -13,7 +13,7 @@ import { ago, number, position } from "./words.js";
 const LID_DELAY_MS = 90;
 
 const [stage, slider] = [byId("stage"), byId("layer")];
-const viewport = new Viewport(byId("canvas"), byId("outlines"));
+const viewport = new Viewport(byId("canvas"), byId("outlines"), () => fetchScene({ sketch: 1 }));
 
 let [loading, lidding] = [null, new AbortController()];
 /** The world's y of the top layer shown, which outlives a revision of another height. */

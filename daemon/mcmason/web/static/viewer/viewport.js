@@ -4,10 +4,12 @@ import { Camera } from "./camera.js";
 import { plus, times } from "./matrix.js";
 import { drawOutlines } from "./outlines.js";
 import { Renderer } from "./renderer.js";
+import { Sketch } from "./sketch.js";
 
 const SLOW_FRAME_MS = 40;
 const REST_MS = 180;
 const COARSEST = 0.35;
+const SKETCH_SHARPNESS = 0.5;
 
 export class Viewport {
   camera = new Camera();
@@ -15,6 +17,7 @@ export class Viewport {
   #canvas;
   #overlay;
   #renderer = null;
+  #sketch = null;
   #cut = [Infinity, null];
   #boxes = [];
   #spotlight = 0;
@@ -24,14 +27,14 @@ export class Viewport {
   /** The share of the full resolution that keeps up while the camera moves. */
   #movingSharpness = 1;
 
-  constructor(canvas, overlay) {
+  constructor(canvas, overlay, fetchSketch) {
     [this.#canvas, this.#overlay] = [canvas, overlay];
     const gl = canvas.getContext("webgl2");
     if (!gl) return;
-    this.#renderer = new Renderer(gl);
+    [this.#renderer, this.#sketch] = [new Renderer(gl), new Sketch(gl, fetchSketch)];
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     canvas.addEventListener("webglcontextrestored", () => {
-      this.#renderer = new Renderer(gl);
+      [this.#renderer, this.#sketch] = [new Renderer(gl), new Sketch(gl, fetchSketch)];
       if (this.scene) this.show(this.scene);
     });
     new ResizeObserver(() => this.redraw()).observe(canvas);
@@ -43,6 +46,7 @@ export class Viewport {
 
   show(scene) {
     this.scene = scene;
+    this.#sketch?.standFor(scene);
     if (scene) this.#renderer?.show(scene);
     this.cut(...this.#cut);
   }
@@ -105,8 +109,9 @@ export class Viewport {
       this.#movingSharpness = Math.min(Math.max(this.#movingSharpness * change, COARSEST), 1);
     }
     // In coarse steps, since each new size means new buffers.
-    const sharpness =
-      Math.min(devicePixelRatio, 2) * (isMoving ? Math.ceil(this.#movingSharpness * 5) / 5 : 1);
+    const share = isMoving ? Math.ceil(this.#movingSharpness * 5) / 5 : 1;
+    const isSketched = isMoving && this.#sketch?.isNeeded;
+    const sharpness = isSketched ? SKETCH_SHARPNESS : Math.min(devicePixelRatio, 2) * share;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * sharpness),
     );
@@ -118,7 +123,12 @@ export class Viewport {
         .slice(0, 3)
         .map((value) => value / 255);
     const [ink, mutedTint] = [style.color, style.caretColor].map(shares);
-    this.#renderer?.draw({ matrix, ink, mutedTint, spotlight: this.#spotlight });
+    const look = { matrix, ink, mutedTint, spotlight: this.#spotlight };
+    if (isSketched) this.#sketch.draw(look, this.camera, this.#aspect(), this.#cut[0]);
+    else {
+      this.#renderer?.draw(look);
+      this.#sketch?.timeDrawing();
+    }
     drawOutlines(this.#overlay, this.#boxes, this.scene, matrix);
   }
 
