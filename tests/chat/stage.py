@@ -51,8 +51,10 @@ class Players:
         return line
 
     def settle(self):
-        """Returns once all that was in the log has been dealt with."""
-        self.type("agents", "no agents| at ")
+        """Returns once all that was in the log has been dealt with. It confirms nothing that is still open."""
+        after = len(self.told())
+        self.server.chat("Ann", "!mason agents")
+        self.hears("no agents| at ", after=after)
 
 
 class Stage(Players, ExitStack):

@@ -2,11 +2,7 @@
 
 import hmac
 import logging
-import os
-import secrets
 import socket
-from contextlib import suppress
-from pathlib import Path
 
 import uvicorn
 from starlette.datastructures import Headers
@@ -16,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from mcmason.errors import SetupError
 from mcmason.mcp.sdk import Server
 from mcmason.service.front import FrontMason
+from mcmason.service.tokens import kept_token
 
 logger = logging.getLogger(__name__)
 
@@ -63,23 +60,9 @@ def _token(mason: FrontMason) -> tuple[str, str]:
         token, place = mason.settings.mcp_token.get_secret_value(), "mcp_token"
     else:
         path = mason.state_folder / "mcp-token"
-        token, place = _kept_token(path), str(path)
+        token, place = kept_token(path), str(path)
     if len(token) < _SHORTEST_TOKEN or not token.isascii():
         raise SetupError(
             f"The token in {place} is too weak.", f"Give {_SHORTEST_TOKEN} or more ASCII characters."
         )
     return token, place
-
-
-def _kept_token(path: Path) -> str:
-    try:
-        with (
-            suppress(FileExistsError),
-            open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
-        ):
-            file.write(secrets.token_urlsafe(32) + "\n")
-        return path.read_text(errors="replace").strip()
-    except OSError as error:
-        raise SetupError(
-            f"{path} cannot be used: {error.strerror}.", "Set MCMASON_MCP_TOKEN instead."
-        ) from None

@@ -2,11 +2,10 @@
 
 import os
 import re
-import secrets
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -14,6 +13,7 @@ import uvicorn
 from mcmason.errors import SetupError
 from mcmason.service.front import FrontMason
 from mcmason.service.page import Page
+from mcmason.service.tokens import kept_token
 from mcmason.web.guard import Guard
 from mcmason.web.routes import application
 
@@ -61,16 +61,7 @@ def _listener(host: str, port: int | None) -> socket.socket:
 
 
 def _token(path: Path) -> str:
-    """It is kept, so that an open page and a bookmark outlive a restart."""
-    try:
-        with (
-            suppress(FileExistsError),
-            open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file,
-        ):
-            file.write(secrets.token_urlsafe(24) + "\n")
-        token = path.read_text(errors="replace").strip()
-    except OSError as error:
-        raise SetupError(f"{path} cannot be used: {error.strerror}.", "Check its permissions.") from None
+    token = kept_token(path)
     if not _TOKEN.fullmatch(token):
         raise SetupError(f"The token in {path} is weak or damaged.", "Delete the file to get a new one.")
     return token
