@@ -51,7 +51,7 @@ class Players:
         return line
 
     def settle(self):
-        """Returns once all that was in the log has been dealt with. It confirms nothing that is still open."""
+        """Returns once all that was in the log has been dealt with. It confirms nothing."""
         after = len(self.told())
         self.server.chat("Ann", "!mason agents")
         self.hears("no agents| at ", after=after)

@@ -13,7 +13,7 @@ from mcmason.sandbox import Sandbox
 from mcmason.server import Dialect
 from mcmason.service.doctor import examine
 from mcmason.service.front import FrontMason
-from mcmason.service.self_test import BUILD_NAME, SIGN_LINES, SIZE, sample_piece
+from mcmason.service.doctor.self_test import BUILD_NAME, SIGN_LINES, SIZE, sample_piece
 from mcmason.volume import Box
 
 SPOT = (30, -61, -2)  # in the ground, and across four chunks
@@ -323,3 +323,11 @@ def test_the_piece_for_an_old_version_upgrades_to_the_present_one(sandbox, tmp_p
 def test_the_piece_exists_in_the_oldest_version():
     version = data_version_of("1.13.2")
     assert all(map(registry(version).knows, sample_piece(version).counts()))
+
+
+@pytest.mark.parametrize("plugin", ["worldedit", "fawe"])
+def test_the_self_test_includes_worldedit_where_it_is_installed(start, plugin):
+    sandbox, _ = start(plugin=plugin)
+    checkup = checkup_of(sandbox.folder, at=SPOT)
+    assert (checkup.healthy, named(checkup, "self-test worldedit").outcome) == (True, "ok")
+    assert "grass_block" in sandbox.block(SPOT)

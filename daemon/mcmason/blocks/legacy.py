@@ -15,11 +15,6 @@ FLATTENED_VERSION = 1631
 PLACEHOLDER = "legacy:"
 """The namespace of a block whose number means nothing to the game without its mod."""
 
-DYES = (
-    *("white", "orange", "magenta", "light_blue", "yellow", "lime", "pink", "gray"),
-    *("light_gray", "cyan", "purple", "blue", "brown", "green", "red", "black"),
-)
-
 _TALL_PLANT = 175
 _DOORS = frozenset({64, 71, 193, 194, 195, 196, 197})
 _NAMED_BY_THEIR_TAG = frozenset({"spawn_egg", "filled_map"})

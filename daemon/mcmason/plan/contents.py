@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from mcmason.blocks.dyes import BANNER_PATTERNS, DYES
 from mcmason.plan.items import ITEM_KEYS, bare, dig, has_stack, listed, stack_meaning, stacks, was_renamed
 from mcmason.plan.text import TEXT_IS_NBT, plain, words
 from mcmason.volume import BlockEntity
@@ -16,35 +17,6 @@ from mcmason.volume import BlockEntity
 _TWO_SIDED_SIGNS = 3439
 _ITEM_COMPONENTS = 3818
 
-_DYES = [
-    "white",
-    "orange",
-    "magenta",
-    "light_blue",
-    "yellow",
-    "lime",
-    "pink",
-    "gray",
-    "light_gray",
-    "cyan",
-    "purple",
-    "blue",
-    "brown",
-    "green",
-    "red",
-    "black",
-]
-_PATTERNS = dict(
-    pair.split(":")
-    for pair in """b:base bl:square_bottom_left br:square_bottom_right tl:square_top_left
-    tr:square_top_right bs:stripe_bottom ts:stripe_top ls:stripe_left rs:stripe_right cs:stripe_center
-    ms:stripe_middle drs:stripe_downright dls:stripe_downleft ss:small_stripes cr:cross sc:straight_cross
-    bt:triangle_bottom tt:triangle_top bts:triangles_bottom tts:triangles_top ld:diagonal_left
-    rd:diagonal_up_right lud:diagonal_up_left rud:diagonal_right mc:circle mr:rhombus vh:half_vertical
-    hh:half_horizontal vhr:half_vertical_right hhb:half_horizontal_bottom bo:border cbo:curly_border
-    gra:gradient gru:gradient_up bri:bricks glb:globe cre:creeper sku:skull flo:flower moj:mojang
-    pig:piglin""".split()  # noqa: SIM905
-)
 # Settings whose form changed too often to read across versions; compared within one version.
 _SETTINGS = (
     *("Lock", "lock", "sherds", "primary_effect", "secondary_effect", "note_block_sound"),
@@ -183,7 +155,7 @@ def _sign(data: dict[str, Any], version: int) -> Iterator[tuple[str, Any]]:
 def _pattern(layer: Any) -> tuple[str, Any]:
     code, dye = str(dig(layer, "Pattern")), dig(layer, "Color")
     if isinstance(dye, int):
-        return _PATTERNS.get(code, code), _DYES[dye % 16]
+        return BANNER_PATTERNS.get(code, code), DYES[dye % 16]
     return bare(dig(layer, "pattern")), dig(layer, "color")
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from nbtlib import Compound
 
 from mcmason.blocks import format_state, parse_state, registry, short_name
-from mcmason.blocks.legacy import DYES, FLATTENED_VERSION, flattened_item, legacy_item_name
+from mcmason.blocks.dyes import DYES
+from mcmason.blocks.legacy import FLATTENED_VERSION, flattened_item, legacy_item_name
 from mcmason.volume import Volume
 
 _HEADS = ("skeleton_%sskull", "wither_skeleton_%sskull", "zombie_%shead", "player_%shead")

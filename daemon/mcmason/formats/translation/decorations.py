@@ -6,23 +6,12 @@ from typing import Any
 
 from nbtlib import Compound, Int, IntArray, List, String
 
-from mcmason.blocks.legacy import DYES
+from mcmason.blocks.dyes import BANNER_PATTERNS, DYES
 from mcmason.formats.translation.span import COMPONENTS, FLATTENING, Span, UnsureError, compounds, expect
 
 UUIDS_ARE_INTS = 2514
 
-_NAMES = dict(
-    pair.split(":")
-    for pair in """b:base bl:square_bottom_left br:square_bottom_right tl:square_top_left
-    tr:square_top_right bs:stripe_bottom ts:stripe_top ls:stripe_left rs:stripe_right cs:stripe_center
-    ms:stripe_middle drs:stripe_downright dls:stripe_downleft ss:small_stripes cr:cross sc:straight_cross
-    bt:triangle_bottom tt:triangle_top bts:triangles_bottom tts:triangles_top ld:diagonal_left
-    rd:diagonal_up_right lud:diagonal_up_left rud:diagonal_right mc:circle mr:rhombus vh:half_vertical
-    hh:half_horizontal vhr:half_vertical_right hhb:half_horizontal_bottom bo:border cbo:curly_border
-    gra:gradient gru:gradient_up bri:bricks glb:globe cre:creeper sku:skull flo:flower moj:mojang
-    pig:piglin""".split()  # noqa: SIM905
-)
-_CODES = {name: code for code, name in _NAMES.items()}
+_CODES = {name: code for code, name in BANNER_PATTERNS.items()}
 _ADDED = {"globe": 1952, "piglin": 2566, "flow": 3953, "guster": 3953}
 _LONGEST_PLAYER_NAME = 16
 
@@ -34,7 +23,7 @@ def patterns(tag: Any, span: Span) -> List:
 def _layer(layer: dict[str, Any], span: Span) -> Compound:
     if "Pattern" in layer:
         number = expect(layer.get("Color", 0), int) % 16
-        name = _NAMES.get(expect(layer["Pattern"], str), "")
+        name = BANNER_PATTERNS.get(expect(layer["Pattern"], str), "")
         dye = DYES[15 - number if span.source < FLATTENING else number]
     else:
         name = expect(layer.get("pattern"), str).removeprefix("minecraft:")
