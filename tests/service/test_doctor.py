@@ -12,8 +12,8 @@ from mcmason.plan.contents import meaning
 from mcmason.sandbox import Sandbox
 from mcmason.server import Dialect
 from mcmason.service.doctor import examine
-from mcmason.service.front import FrontMason
 from mcmason.service.doctor.self_test import BUILD_NAME, SIGN_LINES, SIZE, sample_piece
+from mcmason.service.front import FrontMason
 from mcmason.volume import Box
 
 SPOT = (30, -61, -2)  # in the ground, and across four chunks
