@@ -10,8 +10,8 @@ from nbtlib import Byte, Compound, Int, List, String
 from pydantic import AfterValidator, Field
 
 from mcmason.blocks import NEWEST_LISTED_VERSION, block_entity_type, release_name, short_name
+from mcmason.blocks.dyes import DYES
 from mcmason.blocks.items import first_versions, name_at
-from mcmason.blocks.legacy import DYES
 from mcmason.blueprint.operations.base import Drawing, NotNegative
 from mcmason.blueprint.strokes import Block, Model, Paint, Stroke, points
 from mcmason.errors import InputError
