@@ -15,7 +15,7 @@ from tests.benchmarks.rig import best_of, blocks_in, table
 from tests.corpus import CORPUS
 from tests.making import VERSION
 
-_WORLDS = ("1.17.1", "1.21.1")
+_WORLDS = ("1.17.1", "1.18.1", "1.21.3")
 
 
 def world_reading():
