@@ -9,7 +9,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(commands.command_counts, commands.whole_job),
-        *(reading.world_reading, reading.file_loading, reading.sphere),
+        *(reading.world_reading, reading.file_loading, reading.sphere, reading.drawing),
         *(scale.resetting, scale.dropping_many, scale.growing, scale.starting, scale.lasting),
         *(ticks.ticking, fidelity.landing),
     )

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from mcmason import blueprint
+from mcmason import Mason, blueprint
 from mcmason.blocks import AIRS
 from mcmason.formats import read_schematic
 from mcmason.volume import Box
@@ -82,6 +82,18 @@ def sphere():
     ours, expansion = best_of(5, lambda: blueprint.expand(blueprint.parse(document), VERSION))
     assert len(cells) == blocks_in(expansion.volume)
     table(("Cells", "Python loop, ms", "mcmason, ms", "Ratio"), (len(cells), *_compared(theirs, ours)))
+
+
+def drawing():
+    """There is no peer that needs neither a browser nor a graphics card."""
+    rows = []
+    with tempfile.TemporaryDirectory() as state, Mason(state=state) as mason:
+        for name in ("small_house.schem", "mansion.litematic"):
+            file = CORPUS / "schematics" / name
+            seconds, drawn = best_of(3, lambda file=file: mason.design.render(file, size=(800, 600)))
+            assert len(drawn.views) == 5
+            rows.append((name, f"{seconds:.2f}"))
+    table(("File", "Five 800 x 600 views, s"), *rows)
 
 
 def _compared(theirs, ours):

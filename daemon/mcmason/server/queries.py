@@ -16,7 +16,7 @@ _BAD_STATE = re.compile(r"Unknown block type|does not have property|does not acc
 
 
 def game_time(session: Session) -> int:
-    ticks = session.ask(lambda reply: sole_number(r"time is (\d+)", reply), "time query gametime")
+    ticks = _ticks(session)
     session.last_game_time = (time.monotonic(), ticks)
     return ticks
 
@@ -27,10 +27,14 @@ def has_stood_still(session: Session) -> bool:
         return False
     asked_at, ticks = session.last_game_time
     if (too_soon := asked_at + _TWO_TICKS_SECONDS - time.monotonic()) > 0:
-        if game_time(session) != ticks:
+        if _ticks(session) != ticks:
             return False
         time.sleep(too_soon)
-    return game_time(session) == ticks
+    return _ticks(session) == ticks
+
+
+def _ticks(session: Session) -> int:
+    return session.ask(lambda reply: sole_number(r"time is (\d+)", reply), "time query gametime")
 
 
 def forced_chunks(session: Session, dimension: str) -> set[Chunk]:
