@@ -37,6 +37,7 @@ def ticking():
         assert built.changed > 990_000
         late = (
             f"{np.mean(ticks < 0.05):.1%}",
+            int(np.count_nonzero(ticks >= 0.05)),
             f"{ticks.max() * 1000:.0f}",
             f"{(ticks - 0.05).clip(0).sum():.2f}",
         )
@@ -46,6 +47,7 @@ def ticking():
         "Speed",
         "Ticks",
         "Under 50 ms",
+        "Late",
         "Worst, ms",
         "Stalled, s",
         "Commands",

@@ -1,12 +1,15 @@
 """The journal's record of what each job did to each tile."""
 
 import sqlite3
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from mcmason.jobs.database import Database
 from mcmason.jobs.results import Findings
 from mcmason.jobs.tiles import Tile, TileKey
+from mcmason.volume import Position
 
 Phase = Literal["planned", "open", "stopped", "done"]
 """`open`: the before-image is on disk and commands may be out. `stopped`: read back, but unfinished."""
@@ -74,6 +77,17 @@ class Changes:
             *(*key, after_job),
         )
         return list(map(_change, rows))
+
+    def writes_around(self, dimension: str, at: Position) -> Iterator[Change]:
+        """Those whose box holds the cell, newest first, read only as far as they are asked for."""
+        key, before = TileKey.around(dimension, at), sys.maxsize
+        while rows := self._db.rows(
+            "SELECT * FROM job_tiles WHERE dimension = ? AND x = ? AND z = ? AND job < ?"
+            " AND after IS NOT NULL ORDER BY job DESC LIMIT 200",
+            *(*key, before),
+        ):
+            yield from (_change(row) for row in rows if Tile.from_columns(row).box.holds(at))
+            before = rows[-1]["job"]
 
 
 def _change(row: sqlite3.Row) -> Change:

@@ -8,7 +8,7 @@ from functools import reduce
 from mcmason.blocks import release_name
 from mcmason.errors import SetupError
 from mcmason.jobs.builds import Revision
-from mcmason.jobs.tiles import Tile, TileKey, tiles_of
+from mcmason.jobs.tiles import Tile, tiles_of
 from mcmason.plan import at_version, compare
 from mcmason.plan.entities import without_markers
 from mcmason.service.authorship import Authorship
@@ -90,8 +90,10 @@ def blame(runtime: Runtime, at: Position, dimension: str, limit: int) -> Blame:
     now = BuiltinReader(runtime.server.world()).read(dimension, cell, version)
     changes: list[CellChange] = []
     changed_since = False
-    for change in journal.changes.writes_in(TileKey.around(dimension, at)):
-        if len(changes) >= limit or not (change.tile.box.holds(at) and change.before and change.after):
+    for change in journal.changes.writes_around(dimension, at):
+        if len(changes) >= limit:
+            break
+        if not (change.before and change.after):
             continue
         after = journal.blobs.get(change.after, version)[0].within(cell)
         if after.state_at(at):
