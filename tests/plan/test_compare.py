@@ -23,6 +23,7 @@ def outcome(want, have, want_version=4671):
         ("oak_slab[type=top]", "oak_slab[type=double]", "wrong"),
         ("oak_stairs[facing=east]", "oak_stairs[facing=west]", "wrong"),
         ("oak_stairs[waterlogged=false]", "oak_stairs[waterlogged=true]", "wrong"),
+        ("cave_vines_plant", "cave_vines", "drift"),
         ("air", "water[level=3]", "drift"),
         ("air", "water[level=0]", "wrong"),
         ("oak_leaves[distance=7]", "air", "wrong"),
@@ -31,6 +32,11 @@ def outcome(want, have, want_version=4671):
 )
 def test_states(want, have, expected):
     assert outcome(want, have) == expected
+
+
+def test_a_covered_path_is_drift_under_its_old_name_too():
+    path, dirt = (volume_of({(0, 0, 0): each}, 2586) for each in ("grass_path", "dirt"))
+    assert compare(path, dirt).drift.all()
 
 
 @pytest.mark.parametrize(

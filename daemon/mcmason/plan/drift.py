@@ -29,6 +29,7 @@ _SOME_BLOCKS = {
 }
 _CHOSEN = {("light", "level")}
 
+_TIPS = ("kelp", "cave_vines", "weeping_vines", "twisting_vines")
 _BECOMES = {
     "air": {"snow", "flowing"},
     "flowing": {"air", "water", "lava"},
@@ -38,6 +39,7 @@ _BECOMES = {
     "dirt": {"grass_block", "mycelium"},
     "farmland": {"dirt"},
     "dirt_path": {"dirt"},
+    "grass_path": {"dirt"},
     "crimson_nylium": {"netherrack"},
     "warped_nylium": {"netherrack"},
     "water": {"ice", "bubble_column"},
@@ -50,7 +52,8 @@ _BECOMES = {
     "cauldron": {"water_cauldron", "powder_snow_cauldron", "lava_cauldron"},
     "open_eyeblossom": {"closed_eyeblossom"},
     "closed_eyeblossom": {"open_eyeblossom"},
-    **{tip: {f"{tip}_plant"} for tip in ("kelp", "cave_vines", "weeping_vines", "twisting_vines")},
+    **{tip: {f"{tip}_plant"} for tip in _TIPS},
+    **{f"{tip}_plant": {tip} for tip in _TIPS},
 }
 _AGES = ("exposed_", "weathered_", "oxidized_")
 
