@@ -1,5 +1,6 @@
 """Large jobs, many jobs, and starting up."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import mcmason
 from mcmason import Mason
 from mcmason.volume import Box, shifted
 from tests.benchmarks.rig import SKY, best_of, server, table, timed, write_town
@@ -99,6 +101,7 @@ def growing():
 
 
 def starting():
+    compileall.compile_dir(Path(mcmason.__file__).parent, quiet=1)  # as pip has done for numpy
     numpy, _ = best_of(9, lambda: _run(sys.executable, "-c", "import numpy"))
     helping, (text, _) = best_of(9, lambda: _run(*_MCMASON, "--help"))
     assert "build" in text
