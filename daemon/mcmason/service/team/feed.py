@@ -37,7 +37,7 @@ class Feed:
     def __init__(self, store: TeamStore, jobs: Jobs) -> None:
         self._store, self._jobs = store, jobs
 
-    def publish(self, kind: str, **data: Any) -> None:
+    def publish(self, kind: str, /, **data: Any) -> None:
         """`data` is anything that JSON can hold."""
         with self._store.transaction():
             self._announce_jobs()  # they came first
