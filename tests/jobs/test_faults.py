@@ -291,3 +291,27 @@ def test_a_damaged_snapshot_is_refused_and_not_placed(sandbox, mason, schem):
     with pytest.raises(SetupError, match="is damaged"):
         mason.undo()
     assert placing(sandbox) == []
+
+
+SPECKLED = {Box((0, 0, 0), (4, 0, 4)): "stone", (2, 0, 2): "glass"}
+
+
+def test_a_cell_caught_by_a_sweep_is_still_ours_after_a_lost_connection(sandbox, mason, schem):
+    before = sandbox.read(SITE)
+    sandbox.faults.drop_command("fill .*glass")
+    sandbox.faults.drop_connection("fill .*stone", after_running=True)
+
+    assert mason.build(schem(SPECKLED), AT, placer="fill").verified
+
+    assert sandbox.block(at(2, 0, 2)) == "minecraft:glass"
+    assert mason.undo().verified
+    assert differences(before, sandbox.read(SITE)) == []
+
+
+def test_a_sweep_that_never_ran_does_not_explain_a_players_block(sandbox, mason, schem):
+    once(sandbox, "fill .*glass", lambda: sandbox.edit(at(2, 0, 2), "stone"))
+    sandbox.faults.drop_connection("fill .*glass", after_running=False)
+
+    built = mason.build(schem(SPECKLED), AT, placer="fill")
+
+    assert (built.conflicts.count, sandbox.block(at(2, 0, 2))) == (1, "minecraft:stone")

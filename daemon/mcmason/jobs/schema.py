@@ -39,6 +39,10 @@ CREATE TABLE job_tiles (
     before TEXT, after TEXT, held_before TEXT, held_after TEXT, findings TEXT,
     PRIMARY KEY (job, dimension, x, z));
 CREATE INDEX job_tiles_by_place ON job_tiles (dimension, x, z, job);
+CREATE TABLE job_sweeps (
+    job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL, sweeps BLOB NOT NULL);
+CREATE INDEX job_sweeps_by_tile ON job_sweeps (job, dimension, x, z);
 
 CREATE TABLE drafts (
     name TEXT NOT NULL, number INTEGER NOT NULL, document TEXT NOT NULL, folder TEXT,

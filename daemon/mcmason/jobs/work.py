@@ -14,8 +14,9 @@ from mcmason.jobs.holdings import as_left
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.queue import Job
 from mcmason.jobs.results import Cells, Findings
+from mcmason.jobs.sweeps import Sweeps
 from mcmason.jobs.tiles import Tile
-from mcmason.plan import Overwrite, Sweep, Verdict, decide, item_cells, judge, reasons, same_blocks, touching
+from mcmason.plan import Overwrite, Verdict, decide, item_cells, judge, reasons, same_blocks, touching
 from mcmason.plan.entities import cells_needed, would_drop
 from mcmason.plan.surroundings import bearing_sand, harmed, losing_support
 from mcmason.server import Delivery, Routes
@@ -57,7 +58,7 @@ class Work:
         self._landed = np.zeros_like(self._written)
         if begun and begun.phase == "stopped" and begun.after:
             self._landed = journal.blobs.get(begun.after)[0].within(tile.box).is_set
-        self._sweeps: list[Sweep] = []
+        self._sweeps = Sweeps(journal.database, context.job, tile.key)
         self._sent, self._resent = np.zeros_like(self._written), np.zeros_like(self._written)
         self._alone = begun is None
         self.watched = False
@@ -89,13 +90,14 @@ class Work:
         self._view, self._verdict = view, self._judge(view)
 
     def delivery(self) -> Delivery:
+        self._sweeps.forget_unsent(self._target, self._before, self._view)
         self._resent |= self._sent & self._verdict.faults
         self._sent |= self._verdict.faults
         write = self.to_send
         if self._doomed is not None:
             standing = self._snapshot.same_states(self._view)
             write = write.within(self._view.box).under(self._doomed.only(standing))
-        return Delivery(self.tile.key.dimension, write, self._view, self.watched, self._sweeps)
+        return Delivery(self.tile.key.dimension, write, self._view, self._sweeps.add, self.watched)
 
     def open(self) -> None:
         """Store the before-image. No command for this tile may go out until this is committed."""
@@ -145,6 +147,8 @@ class Work:
         changed = ours.any() or popped is not None or any(self.entities.done)
         after = self._store_after(left.only(ours), popped, *self.entities.done) if changed else None
         self._save(Change(context.job.id, self.tile, phase, before, after, self._held, held_after, findings))
+        if phase == "done":
+            self._sweeps.clear()
 
     def _decide(self) -> None:
         context, box, snapshot = self._context, self.tile.box, self._snapshot
@@ -211,7 +215,7 @@ class Work:
             self._written,
             self._before,
             view.within(self.tile.box),
-            sweeps=self._sweeps,
+            sweeps=self._sweeps.sent,
             landed=self._landed,
             alone=self._alone,
             physics=self._physics,

@@ -1,6 +1,6 @@
 """After writing: what landed, what our own writing explains, and what someone else did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +58,8 @@ def judge(
     # Being as before counts first: a dropped change of a stair's shape must not pass as drift.
     untouched = (suspect & ~since.inexact) | (suspect & off & since.drift)
     suspect &= off
-    faults = untouched | _only_waterlogged(target, seen, suspect) | _swept(before, seen, suspect, sweeps)
+    faults = untouched | _only_waterlogged(target, seen, suspect)
+    faults |= _swept(target, before, seen, suspect & ~faults, sweeps)
     faults |= _arrived_blank(target, seen, suspect & result.contents, alone)
     if physics:
         faults |= _by_physics(target, before, seen, result.wrong & ~landed, written, alone)
@@ -90,20 +91,26 @@ def _only_waterlogged(target: Volume, seen: Volume, mask: Mask) -> Mask:
     return by_pair(target, seen, mask, soaked).astype(np.bool_)
 
 
-def _swept(before: Volume, seen: Volume, mask: Mask, sweeps: Sequence[Sweep]) -> Mask:
+def _swept(target: Volume, before: Volume, seen: Volume, mask: Mask, sweeps: Sequence[Sweep]) -> Mask:
     """Cells that missed their own command and were then caught by a sweep that passed over them."""
     swept = np.zeros_like(mask)
-    if not mask.any():
-        return swept
-    old, new = ({state: index for index, state in enumerate(each.palette)} for each in (before, seen))
+    for sweep, turned in that_ran(target, before, seen, sweeps) if mask.any() else ():
+        swept[sweep.box.slices(seen.box)] |= turned
+    return swept & mask
+
+
+def that_ran(
+    target: Volume, before: Volume, seen: Volume, sweeps: Sequence[Sweep]
+) -> Iterator[tuple[Sweep, Mask]]:
+    """The sweeps of which a cell has landed, each with the cells of its box that it could have turned."""
+    wanted, old, new = ({state: n for n, state in enumerate(each.palette)} for each in (target, before, seen))
     box = seen.box
     for sweep in sweeps:
-        if sweep.replaces in old and sweep.state in new:
+        if sweep.replaces in old and sweep.state in new and sweep.state in wanted:
             part = sweep.box.slices(box)
-            swept[part] |= (before.cells[part] == old[sweep.replaces]) & (
-                seen.cells[part] == new[sweep.state]
-            )
-    return swept & mask
+            turned = (before.cells[part] == old[sweep.replaces]) & (seen.cells[part] == new[sweep.state])
+            if (turned & (target.cells[part] == wanted[sweep.state])).any():
+                yield sweep, turned
 
 
 def _arrived_blank(target: Volume, seen: Volume, mask: Mask, alone: bool) -> Mask:

@@ -39,15 +39,16 @@ class ReplanError(Exception):
 
 @dataclass
 class Delivery:
-    """One tile's write, and what was sent for it."""
+    """One tile's write."""
 
     dimension: str
     write: Volume
     current: Volume
     """The snapshot, over a box that holds `write`. The placer lays what it has sent over it."""
+    note_sweeps: Callable[[list[Sweep]], None]
+    """Told of fills before they are sent."""
     watched: bool = False
     """A player has been within reach since the snapshot."""
-    sweeps: list[Sweep] = field(default_factory=list)
 
 
 class Wave(NamedTuple):
@@ -194,8 +195,8 @@ class Placer:
         if singles:
             done = piece.mask_of(singles)
             piece, current = piece.only(~done), current.under(piece.only(done))
-        for sweep in self._cover(piece, current, guarded):
-            delivery.sweeps.append(sweep)
+        delivery.note_sweeps(sweeps := self._cover(piece, current, guarded))
+        for sweep in sweeps:
             command = self.routes.session.dialect.fill(
                 sweep.box, sweep.state, self._filter(sweep.replaces, sweep.state)
             )
