@@ -12,6 +12,7 @@ import shutil
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -103,6 +104,10 @@ class Round:
         sandbox.start()
 
     def before_command(self, command):
+        with suppress(UnavailableError):  # another connection's command has just crashed the server
+            self.meddle(command)
+
+    def meddle(self, command):
         if self.online:
             if "Alex" not in self.sandbox.run("list"):  # after a restart
                 self.sandbox.join("Alex", (12, -60, 12))
