@@ -13,7 +13,7 @@ from mcmason.jobs.config import Rules
 from mcmason.jobs.journal import Journal
 from mcmason.jobs.paused_chunks import count_while_paused
 from mcmason.jobs.tiles import Tile, chunks_of
-from mcmason.plan.entities import STILL_KINDS, without_markers
+from mcmason.plan.entities import STILL_KINDS
 from mcmason.server import Marks, PlacerName, Routes, ServerFolder, Session, TemplateFolder
 from mcmason.server.census import disagreements
 from mcmason.server.log import SaveLog
@@ -102,7 +102,7 @@ class Stage:
         def read(tile: Tile) -> Volume:
             (x0, _, z0), (x1, _, z1) = box = tile.with_margin
             column = Box((x0, -_ANY_HEIGHT, z0), (x1, _ANY_HEIGHT, z1))  # an armor stand can fall
-            entities = without_markers(BuiltinReader(self.world).read_entities(tile.key.dimension, column))
+            entities = BuiltinReader(self.world).read_entities(tile.key.dimension, column)
             view = reader.read(tile.key.dimension, box, self.data_version)
             return replace(view, entities=tuple(each for each in entities if each.id in STILL_KINDS))
 

@@ -1,6 +1,5 @@
 """Streamable HTTP, for this machine only and behind a bearer token."""
 
-import hmac
 import logging
 import socket
 
@@ -12,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from mcmason.errors import SetupError
 from mcmason.mcp.sdk import Server
 from mcmason.service.front import FrontMason
-from mcmason.service.tokens import kept_token
+from mcmason.service.tokens import bears, kept_token
 
 logger = logging.getLogger(__name__)
 
@@ -43,11 +42,10 @@ def _guarded(app: ASGIApp, token: str, port: int) -> ASGIApp:
         answer = app
         if scope["type"] != "lifespan":
             headers = Headers(scope=scope)
-            scheme, _, given = headers.get("authorization", "").partition(" ")
             # A web page can reach loopback, also under a name of its own that it points here.
             if headers.get("host") not in hosts or headers.get("origin") not in origins:
                 answer = PlainTextResponse("Foreign origins are refused.", 403)
-            elif scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), token.encode()):
+            elif not bears(headers.get("authorization", ""), token):
                 answer = PlainTextResponse("A bearer token is needed.", 401, {"WWW-Authenticate": "Bearer"})
         await answer(scope, receive, send)
 

@@ -30,7 +30,7 @@ STILL_KINDS = frozenset(
 )
 """What stays where it is put, and so can be verified and taken back."""
 
-_TAG, _MARKER_TAG = "mcmason.", "mcmason_"
+_TAG = "mcmason."
 _UUID_KEYS = ("UUID", "UUIDMost", "UUIDLeast")
 _SHOWN = ("ItemRotation", "variant", "Motive", "text", "block_state", "Pose", "CustomName")
 
@@ -47,17 +47,6 @@ def label(entity: Entity) -> str:
     own = (tag for tag in listed(entity.data.get("Tags")) if isinstance(tag, str) and tag.startswith(_TAG))
     return next((tag for tag in own if tag[len(_TAG) :].isalnum() and tag.isascii()), "") or _digest(
         uuid(entity)
-    )
-
-
-def without_markers(entities: Iterable[Entity]) -> tuple[Entity, ...]:
-    """Agents and the labels of notes are shown in the world, but are no part of it."""
-    return tuple(
-        each
-        for each in entities
-        if not any(
-            isinstance(tag, str) and tag.startswith(_MARKER_TAG) for tag in listed(each.data.get("Tags"))
-        )
     )
 
 

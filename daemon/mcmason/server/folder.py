@@ -95,3 +95,11 @@ class ServerFolder:
                 "Check level-name in server.properties, and start the server once to make the world.",
             )
         return WorldFolder(path)
+
+
+def server_run(world: Path) -> str:
+    """Changes when the server restarts, since it then rewrites its lock file."""
+    try:
+        return str((world / "session.lock").stat().st_mtime_ns)
+    except OSError:
+        return ""

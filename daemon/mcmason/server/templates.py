@@ -11,6 +11,7 @@ import numpy as np
 from mcmason.errors import SetupError, UnavailableError
 from mcmason.formats import encode_structure
 from mcmason.server.dialect import Dialect
+from mcmason.server.folder import server_run
 from mcmason.server.handover import can_create, hand_over, make_folders
 from mcmason.volume import Volume
 
@@ -51,11 +52,7 @@ class TemplateFolder:
 
     @property
     def server_run(self) -> str:
-        """Changes when the server restarts, since it then rewrites its lock file."""
-        try:
-            return str((self._world / "session.lock").stat().st_mtime_ns)
-        except OSError:
-            return ""
+        return server_run(self._world)
 
     @contextmanager
     def offering(self, template: Template) -> Iterator[None]:

@@ -6,6 +6,7 @@ from mcmason.jobs.journal import Journal
 from mcmason.jobs.orders import Order, RevisionDetails
 from mcmason.plan import turned
 from mcmason.plan.entities import claimed
+from mcmason.service.authorship import Authorship
 from mcmason.service.built_designs import BuiltDesign, Setting, design_of, record_design
 from mcmason.service.design.finder import REVISION
 from mcmason.service.loaded import Loaded
@@ -27,6 +28,10 @@ class Target:
     design: BuiltDesign | None
     continues: bool
     """It is another revision of the draft that stands there."""
+
+    @property
+    def authorship(self) -> Authorship | None:
+        return self.design.authorship if self.design else None
 
     def store(self, journal: Journal, order: Order) -> None:
         """As the order's revision. A blueprint that came as a value becomes a draft, to be named later."""

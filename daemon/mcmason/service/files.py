@@ -9,7 +9,6 @@ from mcmason.blocks import AIRS, parse_state, release_name
 from mcmason.errors import InputError
 from mcmason.formats import to_mcschematic
 from mcmason.jobs.config import parse_position
-from mcmason.plan.entities import without_markers
 from mcmason.server import dimension_id
 from mcmason.service.conversion import Unknown, check_output, for_game, save
 from mcmason.service.difference import Difference, between_files
@@ -80,7 +79,7 @@ def capture_world(
     reader = BuiltinReader(WorldFolder(Path(world)))
     volume = reader.read(dimension, box)
     if entities:
-        volume = replace(volume, entities=without_markers(reader.read_entities(dimension, box)))
+        volume = replace(volume, entities=reader.read_entities(dimension, box))
     return save_capture(volume, Path(out), game, sponge_version, unknown, drop_data)
 
 

@@ -49,6 +49,11 @@ class FrontMason(Mason):
         """Who is asking, as history shows it."""
         return f"{self._front}:{self._user}"
 
+    @property
+    def is_person(self) -> bool:
+        """Only a person approves, freezes and thaws."""
+        return self._front not in ("mcp", "folder")
+
     def on_behalf_of(self, user: str) -> Self:
         """The same server, with jobs recorded as asked for by `user`."""
         other = copy.copy(self)

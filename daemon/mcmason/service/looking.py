@@ -10,7 +10,6 @@ from mcmason.errors import SetupError
 from mcmason.jobs.builds import Revision
 from mcmason.jobs.tiles import Tile, tiles_of
 from mcmason.plan import at_version, compare
-from mcmason.plan.entities import without_markers
 from mcmason.service.authorship import Authorship
 from mcmason.service.built_designs import design_of
 from mcmason.service.difference import Difference, difference
@@ -57,11 +56,7 @@ def world_box(runtime: Runtime, dimension: str, box: Box, flush: bool, entities:
         runtime.freshen(tiles_of(dimension, box))
     reader = BuiltinReader(runtime.server.world())
     volume = reader.read(dimension, box, known_version(runtime))
-    return (
-        replace(volume, entities=without_markers(reader.read_entities(dimension, box)))
-        if entities
-        else volume
-    )
+    return replace(volume, entities=reader.read_entities(dimension, box)) if entities else volume
 
 
 def known_version(runtime: Runtime) -> int:

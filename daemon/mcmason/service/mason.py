@@ -199,10 +199,10 @@ class Mason(Desk):
         """How the world differs from a file at a position."""
         placement = self._placement(at)
         target = target_of(self._find(file, placement), placement)
-        volume, authorship = target.volume, target.design.authorship if target.design else None
+        volume = target.volume
         tiles = tiles_of(placement.dimension, volume.box)
         return looking.against_world(
-            self._runtime, tiles, lambda tile: volume.within(tile.box), flush, authorship
+            self._runtime, tiles, lambda tile: volume.within(tile.box), flush, target.authorship
         )
 
     def capture(

@@ -11,7 +11,7 @@ from mcmason.jobs.journal import Journal
 from mcmason.jobs.results import PENDING_STATES, JobResult, Progress
 from mcmason.jobs.tiles import Tile
 from mcmason.jobs.writer import Writer
-from mcmason.server import ServerFolder
+from mcmason.server import ServerFolder, Session
 from mcmason.service.settings import Settings
 
 Listener = Callable[[Progress], None]
@@ -44,6 +44,10 @@ class Runtime:
     def data_version(self) -> int | None:
         """The server's, without asking it."""
         return self.server.world().data_version() or (self.journal.note("server") or {}).get("data_version")
+
+    def session(self) -> Session:
+        """A connection beside the writer's, so that a question need not wait for a job."""
+        return Session(self.server.address(), self.data_version)
 
     def wait(self, job: int, listener: Listener | None) -> JobResult:
         """Until the job has ended or cannot go on for now."""

@@ -1,5 +1,6 @@
 """Bearer tokens that outlive a restart, so that a bookmark or a client's settings keep working."""
 
+import hmac
 import os
 import secrets
 from contextlib import suppress
@@ -19,3 +20,9 @@ def kept_token(path: Path) -> str:
         return path.read_text(errors="replace").strip()
     except OSError as error:
         raise SetupError(f"{path} cannot be used: {error.strerror}.", "Check its permissions.") from None
+
+
+def bears(authorization: str, token: str) -> bool:
+    """Whether that header carries the token."""
+    scheme, _, given = authorization.partition(" ")
+    return scheme.lower() == "bearer" and hmac.compare_digest(given.encode(), token.encode())

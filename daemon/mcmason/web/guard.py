@@ -1,6 +1,5 @@
 """Who may ask what. Any site that the user visits can send requests to loopback."""
 
-import hmac
 import re
 from collections.abc import Iterable
 
@@ -8,6 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mcmason.service.tokens import bears
 from mcmason.web.answers import refusal
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -25,7 +25,7 @@ _HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str, names: Iterable[str], read_only: bool) -> None:
-        self._app, self._token, self._read_only = app, token.encode(), read_only
+        self._app, self._token, self._read_only = app, token, read_only
         self._names = {name.lower() for name in (*_LOOPBACK, *names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -47,8 +47,7 @@ class Guard:
             return refusal(403, "Requests from other sites are refused.", "Open the page by its own link.")
         if not scope["path"].startswith("/api/"):
             return None
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), self._token):
+        if not bears(headers.get("authorization", ""), self._token):
             answer = refusal(401, "The token is missing or wrong.", "Open the link that mcmason printed.")
             answer.headers["WWW-Authenticate"] = "Bearer"
             return answer

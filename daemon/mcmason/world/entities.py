@@ -52,4 +52,11 @@ def _block_chunk(raw: RawChunk, root: Fields) -> Fields:
 
 def _inside(box: Box, tags: list[Compound], data_version: int) -> list[Entity]:
     found = (read_entity(tag, data_version) for tag in tags)
-    return [Entity(*each) for each in found if each and each.id != PLAYER and box.holds(each.cell)]
+    inside = (Entity(*each) for each in found if each and each.id != PLAYER and box.holds(each.cell))
+    return [each for each in inside if not _is_marker(each)]
+
+
+def _is_marker(entity: Entity) -> bool:
+    """Agents and the labels of notes are shown in the world, but are no part of it."""
+    tags = entity.data.get("Tags")
+    return isinstance(tags, list) and any(isinstance(tag, str) and tag.startswith("mcmason_") for tag in tags)

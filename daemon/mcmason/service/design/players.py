@@ -31,8 +31,7 @@ class Player(BaseModel):
 
 
 def players(runtime: Runtime) -> list[Player]:
-    """Over a short connection of its own, so that it need not wait for a job."""
-    with Session(runtime.server.address(), runtime.data_version) as session:
+    with runtime.session() as session:
         if not session.players_online:
             return []
         positions, rotations, dimensions = (

@@ -131,9 +131,11 @@ class Seeing:
         else:
             placement = mason._placement(at)
             target = target_of(mason._find(source, placement), placement)
-            authorship = target.design.authorship if target.design else None
             want = replace(
-                target.source, volume=target.volume, dimension=placement.dimension, authorship=authorship
+                target.source,
+                volume=target.volume,
+                dimension=placement.dimension,
+                authorship=target.authorship,
             )
         want = finder.scoped(want, within)
         return comparing.compared(finder, want, comparing.world_under(finder, want, flush), within)

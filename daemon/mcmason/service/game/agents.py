@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from mcmason.errors import InputError, RefusedError, UnavailableError
 from mcmason.jobs.checks import check_height
-from mcmason.server import Session, queries
+from mcmason.server import queries
 from mcmason.service.design.places import Spot, place_of
 from mcmason.service.front import FrontMason
 from mcmason.service.game.roster import Agent, agent_named, all_agents
@@ -22,7 +22,6 @@ class Agents:
 
     def __init__(self, mason: FrontMason) -> None:
         self._mason, self._db = mason, mason.runtime.journal.database
-        self._is_client = mason.requester.startswith(("mcp:", "folder:"))
 
     def list(self) -> list[Agent]:
         """From the journal, so it works while the server is away."""
@@ -30,7 +29,7 @@ class Agents:
 
     def freeze(self, name: str, frozen: bool = True) -> Agent:
         """A frozen agent stays where it is, and anchors no command or build."""
-        if self._is_client:
+        if not self._mason.is_person:
             raise RefusedError("Only a person freezes or thaws an agent.", "Ask one to.")
         with self._db.transaction():
             agent = agent_named(self._db, name).model_copy(update={"frozen": frozen})
@@ -41,7 +40,7 @@ class Agents:
     def remove(self, name: str) -> Agent:
         """If the server is away, its marker and mark go when it is back."""
         with self._db.transaction():
-            agent = self.usable(name) if self._is_client else agent_named(self._db, name)
+            agent = agent_named(self._db, name) if self._mason.is_person else self.usable(name)
             self._db.rows("DELETE FROM agents WHERE name = ?", agent.name)
             self._announce("removed", agent)
         return self._shown(agent)
@@ -125,7 +124,7 @@ class Agents:
             raise InputError("That is no direction.", "Yaw is in degrees, and pitch from -90 (up) to 90.")
         runtime = self._mason.runtime
         cell, dimension = place_of(self._mason.workshop, at, dimension)
-        with Session(runtime.server.address(), runtime.data_version) as session:
+        with runtime.session() as session:
             queries.forced_chunks(session, dimension)  # raises if there is no such dimension
             if not runtime.server.world().has_data_packs():
                 check_height(session.dialect, dimension, Box(cell, cell))

@@ -95,7 +95,7 @@ class Approvals:
         return grant
 
     def _require_person(self) -> None:
-        if self._mason.requester.startswith(("mcp:", "folder:")):
+        if not self._mason.is_person:
             raise RefusedError("Only a person decides that.", "Ask one to, in chat, on the page or the CLI.")
 
     def _decide(self, approval: int, state: str) -> Approval:

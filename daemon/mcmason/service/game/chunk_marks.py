@@ -5,7 +5,8 @@ They have a ledger of their own, so to a job they are the owner's, and it leaves
 
 import time
 
-from mcmason.server import Chunks, Session, TemplateFolder, queries
+from mcmason.server import Chunks, Session, queries
+from mcmason.server.folder import server_run
 from mcmason.service.runtime import Runtime
 from mcmason.volume import Chunk
 
@@ -17,7 +18,7 @@ class ChunkMarks:
     def __init__(self, runtime: Runtime, session: Session) -> None:
         self._journal, self._db, self._session = runtime.journal, runtime.journal.database, session
         self._world = runtime.server.world()
-        self._run = TemplateFolder(self._world.path, session.dialect).server_run
+        self._run = server_run(self._world.path)
 
     def hold(self, wanted: Chunks) -> None:
         self._review_released()

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from mcmason.errors import RefusedError, UnavailableError
-from mcmason.server import ConnectionLostError, Session
+from mcmason.server import ConnectionLostError
 from mcmason.service.front import FrontMason
 from mcmason.service.game.agents import Agents
 from mcmason.service.game.asking import Asking
@@ -39,7 +39,7 @@ def run_command(mason: FrontMason, text: str, agent: str | None = None, wait_sec
     if anchor:
         Agents(mason).usable(anchor.name)  # it may have been frozen during the wait
         keep_agents_if_due(runtime)
-    with Session(runtime.server.address(), runtime.data_version) as session:
+    with runtime.session() as session:
         if request:
             _use_leave(mason, request)  # once connected, so that an absent server costs no approval
         try:

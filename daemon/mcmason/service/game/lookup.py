@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from mcmason.blocks import NEWEST_LISTED_VERSION, release_name
 from mcmason.errors import InputError
-from mcmason.server import Session
 from mcmason.service.design.players import players
 from mcmason.service.front import FrontMason
 from mcmason.service.game import usage
@@ -127,7 +126,7 @@ def _command(mason: FrontMason, catalogue: Catalogue, typed: str, start: int) ->
     *words, begun = [*text.split(), *[""] * (typed.endswith(" ") or not text)]
     if words[:1] in (["execute"], ["return"]) and "run" in words:
         words = words[len(words) - words[::-1].index("run") :]
-    with Session(mason.runtime.server.address(), mason.runtime.data_version) as session:
+    with mason.runtime.session() as session:
         known = usage.command_names(session)
         if not words:
             if begun not in known and (near := [each for each in known if each.startswith(begun)]):

@@ -46,7 +46,7 @@ def looked_at(
 ) -> Sight | None:
     """Every block counts as a whole cube, and the one that the eyes are in does not count."""
     ray = list(takewhile(lambda step: step[1] <= reach, _crossed(feet, yaw, pitch)))
-    with Session(runtime.server.address(), runtime.data_version) as session:
+    with runtime.session() as session:
         known = registry(session.dialect.data_version).blocks
         clear = [each for each in _SEE_THROUGH if f"minecraft:{each}" in known]
         reached, medium = 1, "air"

@@ -3,7 +3,6 @@
 from pydantic import BaseModel
 
 from mcmason.errors import InputError
-from mcmason.server import Session
 from mcmason.server.telling import chat_lines
 from mcmason.service.design.players import player_named
 from mcmason.service.front import FrontMason
@@ -28,7 +27,7 @@ def say(mason: FrontMason, text: str, to: str | None = None) -> Said:
     speaker = f"AI {agents.usable(name).name}" if (name := agents.attached()) else "AI"
     player = None if to is None else player_named(runtime, to).name
     label = f"{speaker}, to you" if player else speaker
-    with Session(runtime.server.address(), runtime.data_version) as session:
+    with runtime.session() as session:
         for line in chat_lines(session.dialect, player, text, label=label) if session.players_online else ():
             session.send(line)
     Team(mason).feed.publish(

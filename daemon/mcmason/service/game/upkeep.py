@@ -7,7 +7,8 @@ from typing import Self
 from filelock import FileLock
 
 from mcmason.errors import MasonError
-from mcmason.server import Chunks, Session
+from mcmason.server import Chunks
+from mcmason.server.folder import server_run
 from mcmason.service.game.chunk_marks import ChunkMarks
 from mcmason.service.game.markers import show_only
 from mcmason.service.game.roster import all_agents
@@ -25,11 +26,11 @@ def keep_agents(runtime: Runtime) -> bool:
     journal = runtime.journal
     with FileLock(journal.database.folder / "agents.lock"):
         journal.set_note(_NOTE, "unfinished")
-        run, agents = _server_run(runtime), all_agents(journal.database)
+        run, agents = server_run(runtime.server.world().path), all_agents(journal.database)
         wanted: Chunks = {}
         for agent in agents:
             wanted.setdefault(agent.dimension, set()).add((agent.at[0] >> 4, agent.at[2] >> 4))
-        with Session(runtime.server.address(), runtime.data_version) as session:
+        with runtime.session() as session:
             marks = ChunkMarks(runtime, session)
             marks.hold(wanted)
             shown = show_only(session, agents)  # while the chunks of old markers are still loaded
@@ -43,13 +44,7 @@ def keep_agents(runtime: Runtime) -> bool:
 def keep_agents_if_due(runtime: Runtime) -> bool:
     """Connects only if there is a reason, as the game logs every connection."""
     kept = runtime.journal.note(_NOTE)
-    return kept is None or kept == _server_run(runtime) or keep_agents(runtime)
-
-
-def _server_run(runtime: Runtime) -> int:
-    """The game rewrites its lock file when it starts."""
-    lock = runtime.server.world().path / "session.lock"
-    return lock.stat().st_mtime_ns if lock.exists() else 0
+    return kept is None or kept == server_run(runtime.server.world().path) or keep_agents(runtime)
 
 
 class KeepingWorker(Worker):

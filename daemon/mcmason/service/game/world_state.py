@@ -47,7 +47,7 @@ def world_state(mason: FrontMason, player: str | None = None, start: int = 0) ->
     runtime, agents = mason.runtime, Agents(mason)
     keep_agents_if_due(runtime)
     listed = players(runtime)[start:] if player is None else [player_named(runtime, player)]
-    with Session(runtime.server.address(), runtime.data_version) as session:
+    with runtime.session() as session:
         heavens = sky(session, runtime.server.world().path)
         page = fitting((_living(session, each) for each in listed), 1100)
         if player is not None:

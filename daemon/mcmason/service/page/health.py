@@ -35,11 +35,13 @@ class Health:
         """The newest builds as last checked. Those whose files have changed are checked again meanwhile."""
         journal = self._runtime.journal
         heads = list(filter(None, map(journal.builds.head, journal.builds.names()[:_LISTED_BUILDS])))
-        rows, stale = {}, {}
+        if not heads:
+            return []
+        world, rows, stale = self._runtime.server.world(), {}, {}
         for head in heads:
             details = head.details
             row = BuildRow(name=head.build, revision=head.number, dimension=details.dimension, at=details.at)
-            row.saved_at = self._runtime.server.world().saved_at(details.dimension, details.box)
+            row.saved_at = world.saved_at(details.dimension, details.box)
             known = self._known.get(head.id)
             rows[head.id] = known or row
             if known is None or known.saved_at != row.saved_at:

@@ -143,7 +143,7 @@ class Sights:
             found,
             volume=at_version(target.volume, self._finder.workshop.data_version),
             dimension=placement.dimension,
-            authorship=target.design.authorship if target.design else None,
+            authorship=target.authorship,
             warnings=tuple(target.warnings),
         )
 

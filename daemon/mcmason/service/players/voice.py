@@ -58,7 +58,7 @@ class Voice:
 
     def _connected(self) -> Session:
         if self._session is None:
-            self._session = Session(self._runtime.server.address(), self._runtime.data_version).__enter__()
+            self._session = self._runtime.session().__enter__()
         return self._session
 
     def _send(self, lines: Callable[[Dialect], list[str]]) -> bool:

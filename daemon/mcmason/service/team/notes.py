@@ -20,7 +20,7 @@ from mcmason.service.names import printable
 from mcmason.service.team.feed import Feed
 from mcmason.service.team.subjects import Subject, Subjects
 from mcmason.service.team.texts import checked_text
-from mcmason.volume import Box, Position
+from mcmason.volume import Box, Position, format_position
 
 MOST_OPEN = 500
 KEPT_RESOLVED = 2000
@@ -80,7 +80,7 @@ class Notes:
         if isinstance(source, str) and source.startswith("world:") and ".." in source:
             dimension = dimension or source.partition("@")[2]
         world = dimension_id(dimension or OVERWORLD)
-        source = source or f"world:{'..'.join(','.join(map(str, corner)) for corner in marked)}@{world}"
+        source = source or f"world:{'..'.join(map(format_position, marked))}@{world}"
         subject = self._subjects.of(source, marked, world, revision)
         owner = _owner(subject)
         data = {
