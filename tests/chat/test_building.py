@@ -5,6 +5,7 @@ import pytest
 from mcmason.service.team import Team
 from mcmason.volume import Box
 from tests.chat.stage import AIR, FEET, FLAG, GOLD, IRON, until
+from tests.formats.samples import mcedit_bytes
 from tests.making import write_file
 
 AHEAD = (-1, -60, -3)
@@ -124,3 +125,9 @@ def test_a_clients_job_is_undone_only_by_the_player_who_asked(stage):
     stage.type("undo", r"undo job 2 Ann\) verified")
     stage.type("undo", "nothing to undo")
     assert [stage.server.block((x, -60, 0)) for x in (10, 20, 30)] == [AIR, GOLD, GOLD]
+
+
+def test_an_old_schematic_can_be_built_by_name(stage):
+    (stage.folder / "relic.schematic").write_bytes(mcedit_bytes([[[1]]]))
+    stage.type("build relic", "verified")
+    assert stage.server.block((0, -60, -2)) == "minecraft:stone"

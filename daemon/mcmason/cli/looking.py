@@ -11,7 +11,6 @@ from mcmason.cli.output import DONE, NOT_AS_WANTED, show
 from mcmason.errors import InputError
 
 _USUAL, _AS_IT_IS = How(), Saving()
-_FILE_ENDINGS = (".schem", ".schematic", ".litematic", ".nbt", ".json")
 
 
 def diff(
@@ -34,11 +33,13 @@ def diff(
         at: X,Y,Z at which to compare the file with the world.
         no_flush: Use the world's files as they are, without making the server save.
     """
+    from mcmason.service.source_files import ENDINGS
+
     if (at is None and how != _USUAL) or (at is not None and other):
         raise InputError(
             "Those options do not go together.", "Use diff NAME, diff FILE --at X,Y,Z or diff FILE FILE."
         )
-    if at is None and not other and source.lower().endswith(_FILE_ENDINGS) and Path(source).exists():
+    if at is None and not other and source.lower().endswith(ENDINGS) and Path(source).exists():
         raise InputError(
             f"{source} is a file, so it needs a position.", "Add --at X,Y,Z, or give the build's name."
         )

@@ -10,7 +10,7 @@ from mcmason.service.placement import Placement
 
 STATUS_SUFFIX = ".status.json"
 
-# The last two cannot be built, but whoever drops one should be told so.
+# The last cannot be built, but whoever drops one should be told so.
 _SCHEMATIC_SUFFIXES = (".json", ".schem", ".litematic", ".nbt", ".schematic", ".mcstructure")
 _WRAPPER_SUFFIXES = (".zip", ".rar", ".7z", ".gz", ".txt")
 _PLACEMENT_FILE = re.compile(r"(.+)\.toml(?:\.txt)?", re.IGNORECASE)  # Notepad adds .txt unseen

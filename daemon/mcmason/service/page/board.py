@@ -1,10 +1,8 @@
 """The dashboard, as named sections that a page can be sent whenever one changes."""
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +16,13 @@ from mcmason.service.game.approvals import Approvals
 from mcmason.service.page.health import Health
 from mcmason.service.page.sights import Sight, Sights
 from mcmason.service.page.uploads import Uploads
+from mcmason.service.source_files import source_files
 from mcmason.service.team import Team
 
 CHANNEL = "web"
 _LISTED_JOBS, _LISTED_FILES, _LISTED_PICTURES = 30, 200, 12
 _SEARCHED_FOLDERS = 200
 _SLOW_SECONDS = 1.5
-_ENDINGS = (".schem", ".schematic", ".litematic", ".nbt", ".json")
 
 
 class Board:
@@ -110,12 +108,5 @@ class Board:
 
 
 def _files(root: Path) -> list[str]:
-    found = []
-    for folder, below, names in islice(os.walk(root), _SEARCHED_FOLDERS):
-        below[:] = sorted(name for name in below if not name.startswith("."))
-        found += [
-            Path(folder, name).relative_to(root).as_posix()
-            for name in sorted(names)
-            if name.lower().endswith(_ENDINGS) and not name.endswith(".status.json") and name[0] != "."
-        ]
+    found = (path.relative_to(root).as_posix() for path in source_files(root, _SEARCHED_FOLDERS))
     return [name for name in found if name.isprintable()][:_LISTED_FILES]

@@ -1,6 +1,5 @@
 """What a player can build by name: the watched folder's files, and the drafts."""
 
-import os
 import re
 from pathlib import Path
 
@@ -8,20 +7,17 @@ from mcmason.errors import InputError
 from mcmason.service.front import FrontMason
 from mcmason.service.loaded import Loaded
 from mcmason.service.names import listed
+from mcmason.service.source_files import source_files
 from mcmason.service.sources import DRAFT
 
-_ENDINGS = (".schem", ".litematic", ".nbt", ".json")
 _POSITION = re.compile(r"\s*@[^@/]*\d[^@/]*$")
 
 
 def shelf(mason: FrontMason) -> dict[str, Path | str]:
     """Sources by name. A draft that has a file's name is `draft:NAME`."""
     root, found = mason.settings.folder.expanduser().absolute(), dict[str, Path | str]()
-    for folder, folders, files in os.walk(root):
-        folders[:] = sorted(each for each in folders if not each.startswith("."))
-        for path in (Path(folder, each) for each in sorted(files) if not each.startswith(".")):
-            if path.suffix.lower() in _ENDINGS and not path.stem.endswith(".status"):
-                found.setdefault(_POSITION.sub("", path.relative_to(root).with_suffix("").as_posix()), path)
+    for path in source_files(root):
+        found.setdefault(_POSITION.sub("", path.relative_to(root).with_suffix("").as_posix()), path)
     for name in mason.workshop.journal.designs.draft_revisions():
         found[DRAFT + name if name in found else name] = DRAFT + name
     return found

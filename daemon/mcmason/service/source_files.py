@@ -1,0 +1,18 @@
+"""The files in a folder that can be built, as the page and the game's chat offer them."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+ENDINGS = (".schem", ".schematic", ".litematic", ".nbt", ".json")
+
+
+def source_files(root: Path, most_folders: int | None = None) -> Iterator[Path]:
+    """In order of name, without hidden ones and status files."""
+    for folder, below, names in islice(os.walk(root), most_folders):
+        below[:] = sorted(name for name in below if not name.startswith("."))
+        for name in sorted(names):
+            lower = name.lower()
+            if lower.endswith(ENDINGS) and not lower.endswith(".status.json") and not name.startswith("."):
+                yield Path(folder, name)
